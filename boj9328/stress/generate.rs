@@ -1,0 +1,29 @@
+//! Buildings with few letters, so that keys and doors match, from open floor to nearly all wall.
+
+use common::Random;
+
+fn main() {
+    let mut random = Random::from_args();
+    let most_cases = random.pick(&[1, 1, 1, 2, 3, 3, 5, 100]);
+    let cases = random.range(1..=most_cases);
+    println!("{cases}");
+    for _ in 0..cases {
+        let mut letters: Vec<char> = ('a'..='z').collect();
+        random.shuffle(&mut letters);
+        letters.truncate(random.pick(&[1, 2, 3, 5, 26]));
+        let mix = random.pick(&["*.$kD", "*....$kD", "***.....$$kD", "*$$kDDD", "*$$$$$$$$$kDDDDDD"]);
+        let side = if cases > 5 { 10 } else { 100 };
+        let (height, width) = (random.range(2..=side), random.range(2..=side));
+        println!("{height} {width}");
+        for _ in 0..height {
+            let cell = |_| match random.pick(mix.as_bytes()) {
+                b'k' => random.pick(&letters),
+                b'D' => random.pick(&letters).to_ascii_uppercase(),
+                other => char::from(other),
+            };
+            println!("{}", (0..width).map(cell).collect::<String>());
+        }
+        let held: String = letters.iter().filter(|_| random.pick(&[false, false, false, true])).collect();
+        println!("{}", if held.is_empty() { "0" } else { &held });
+    }
+}
