@@ -60,6 +60,7 @@ readable!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => |inp
     let span = input.span(LONGEST_NUMBER, type_name::<Self>());
     let negative = Self::MIN != 0 && input.buffer.chunk(span.start) == b"-";
     let size = magnitude(&input.buffer, span.end, span.end - span.start - usize::from(negative), Self::BITS > 32);
+    #[allow(clippy::useless_conversion)] // for u128
     match size.and_then(|size| Self::try_from(size).ok()) {
         Some(size) => if negative { size.wrapping_neg() } else { size },
         // The rare forms (MIN, `+`, too many digits) and every error.

@@ -1,0 +1,94 @@
+//! What is known of each module of the solution and of `common`.
+
+use super::listing::Source;
+use super::syntax::{Import, Path};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+/// An index into the list of modules, where each comes before its descendants.
+pub type Id = usize;
+pub const SOLUTION: Id = 0;
+
+pub struct Module {
+    pub source: Rc<Source>,
+    pub body: Range<usize>,
+    pub parent: Option<Id>,
+    pub in_common: bool,
+    pub facts: Facts,
+}
+
+#[derive(Default)]
+pub struct Facts {
+    pub name: String,
+    /// The attributes that outlive inlining, and the visibility.
+    pub attributes: String,
+    pub visibility: String,
+    /// Where an item can be inserted: after the inner attributes.
+    pub opening: usize,
+    /// In the order of the text.
+    pub edits: Vec<(Range<usize>, Edit)>,
+    pub names: HashMap<String, Vec<Binding>>,
+    /// Whether each is public, and its path without the `*`.
+    pub globs: Vec<(bool, Path)>,
+    pub macros: Vec<Macro>,
+    /// Every path in its code. A private import ends in `self`, as it may name a module.
+    pub mentions: HashSet<Path>,
+    /// Names after `.` or `::`, any of which may be a trait's.
+    pub members_used: HashSet<String>,
+    /// Each trait, with the names of its members.
+    pub traits: Vec<(String, Vec<String>)>,
+    /// For each `impl`, or macro call that may hide one, the paths that say what it is for.
+    pub impls: Vec<Vec<Path>>,
+    /// It acts without being named, as a `#[global_allocator]` does.
+    pub always_needed: bool,
+}
+
+pub struct Binding {
+    pub public: bool,
+    pub target: Target,
+}
+
+pub enum Target {
+    Item,
+    Module(Id),
+    /// An import or a type alias.
+    Path(Path),
+}
+
+pub struct Macro {
+    pub name: String,
+    pub exported: bool,
+    /// Its `#[cfg]` attributes.
+    pub conditions: String,
+    /// Modules from this one on are declared after it.
+    pub next_module: Id,
+    pub names_common: bool,
+}
+
+/// A change to a span of text. What most of them become depends on the other modules.
+pub enum Edit {
+    /// `{common}` stands for the path of `common` in the submission.
+    Replace(String),
+    /// A module's declaration, or for one written out in the solution, its body. The span is what to cut
+    /// if it is not needed.
+    Module(Id, Range<usize>),
+    /// A `pub use` of `common`: what precedes each import, the imports, and what to cut if none is needed.
+    Exports(String, Vec<Import>, Range<usize>),
+    /// The empty span before a macro that `common` calls by its bare name.
+    Call(String),
+    /// `extern crate common`, with the name that it binds and whether it has `#[macro_use]`.
+    ExternCommon(String, bool),
+    /// `include_str!`, or `include_bytes!` if true.
+    Include(PathBuf, bool),
+    Refuse(String),
+}
+
+/// `id` and its ancestors, innermost first.
+pub fn lineage(modules: &[Module], id: Id) -> impl Iterator<Item = Id> + '_ {
+    std::iter::successors(Some(id), |&id| modules[id].parent)
+}
+
+/// The modules of `common` that go into the submission.
+pub type Kept = BTreeSet<Id>;
