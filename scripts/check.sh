@@ -1,5 +1,5 @@
 #!/bin/sh
-scripts=$(dirname -- "$0")
+scripts=${0%"${0##*/}"}.
 # shellcheck source=scripts/xtask.sh
 . "$scripts/xtask.sh"
 xtask check "$@"

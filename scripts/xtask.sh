@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Sourced by the commands beside it, which set `scripts` to this folder.
+# Sourced by the commands, which first set the variable "scripts" to this folder.
 set -eu
 
 BOJ_ROOT=$(CDPATH='' cd -- "${scripts:?}/.." && pwd -P)

@@ -77,11 +77,9 @@ fn count_documents(grid: &[Cells], width: usize, mut held: u32) -> u32 {
             for_each_bit(front & rows[r].keys, |c| held |= 1 << (cells[c] % 32));
             for_each_bit((held ^ before).into(), |key| {
                 let door = b'A' - 1 + key as u8;
-                for (r, row) in rows[..=grid.len()].iter_mut().enumerate().filter(|(_, row)| row.locked != 0)
-                {
+                for (r, row) in rows[..=grid.len()].iter_mut().enumerate().filter(|(_, row)| row.locked != 0) {
                     let opened = row.locked & positions(&grid[r - 1], door..=door);
-                    (row.dry, row.queued, row.locked) =
-                        (row.dry | opened, row.queued | opened, row.locked ^ opened);
+                    (row.dry, row.queued, row.locked) = (row.dry | opened, row.queued | opened, row.locked ^ opened);
                     work.extend((opened != 0).then_some(r));
                 }
             });
@@ -116,9 +114,7 @@ fn main() {
         }
         let held = match input.token().as_bytes() {
             b"0" => 0,
-            keys if keys.iter().all(u8::is_ascii_lowercase) => {
-                keys.iter().fold(0, |held, key| held | 1 << (key % 32))
-            }
+            keys if keys.iter().all(u8::is_ascii_lowercase) => keys.iter().fold(0, |held, key| held | 1 << (key % 32)),
             _ => input.fail("expected the keys held, as lower-case letters or 0"),
         };
         answers += &format!("{}\n", count_documents(&grid, width, held));

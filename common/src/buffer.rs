@@ -69,12 +69,7 @@ impl<R: Read> Buffer<R> {
     }
 
     /// The bytes from `start` to the first one that `marks` finds. Gives up once past `longest`.
-    pub fn until(
-        &mut self,
-        mut start: usize,
-        longest: usize,
-        marks: impl Fn(&[u8; WINDOW]) -> u64,
-    ) -> Range<usize> {
+    pub fn until(&mut self, mut start: usize, longest: usize, marks: impl Fn(&[u8; WINDOW]) -> u64) -> Range<usize> {
         let mut length = 0;
         loop {
             let found = marks(self.chunk(start + length));

@@ -35,8 +35,7 @@ impl Random {
     pub fn from_args() -> Self {
         let number = |text: &str| text.parse::<u64>().expect("expected a number");
         let mut args = std::env::args().skip(1);
-        let mut random =
-            Self::seeded(args.next().map_or_else(|| RandomState::new().hash_one(0), |seed| number(&seed)));
+        let mut random = Self::seeded(args.next().map_or_else(|| RandomState::new().hash_one(0), |seed| number(&seed)));
         random.size = args.next().map_or(100, |size| number(&size));
         random.record = args.next().map(|path| (path, String::new()));
         random.replay = args.next().map(|path| {
@@ -109,8 +108,7 @@ impl Random {
     #[track_caller]
     fn choose(&mut self, fresh: u64, last: u64) -> u64 {
         let place = u64::from(Location::caller().line()) * 1000 + u64::from(Location::caller().column());
-        let replayed =
-            self.replay.as_mut().map(|replay| replay.get_mut(&place).and_then(VecDeque::pop_front));
+        let replayed = self.replay.as_mut().map(|replay| replay.get_mut(&place).and_then(VecDeque::pop_front));
         self.zeros += u32::from(replayed == Some(None));
         assert!(self.zeros < MOST_ZEROS, "the replayed choices ran out");
         let choice = replayed.map_or(fresh, |choice| choice.unwrap_or(0).min(last));

@@ -92,11 +92,7 @@ impl<R: Read> Scanner<R> {
     pub fn read_in<T: Readable + PartialOrd + Display>(&mut self, range: RangeInclusive<T>) -> T {
         let value: T = self.read();
         if !range.contains(&value) {
-            self.fail(format_args!(
-                "expected a value from {} to {}, found {value}",
-                range.start(),
-                range.end()
-            ));
+            self.fail(format_args!("expected a value from {} to {}, found {value}", range.start(), range.end()));
         }
         value
     }
@@ -170,8 +166,7 @@ impl<R: Read> Scanner<R> {
     #[inline]
     fn line_span(&mut self) -> Option<Range<usize>> {
         let after_token = self.next > WINDOW && !is_space(self.buffer.bytes[self.next - 1]);
-        let mut span =
-            self.buffer.until(self.next, usize::MAX, |window| positions(window, b'\n'..=b'\n') as u64);
+        let mut span = self.buffer.until(self.next, usize::MAX, |window| positions(window, b'\n'..=b'\n') as u64);
         (self.next, self.ends) = (self.buffer.end.min(span.end + 1), 0);
         if span.start == self.buffer.end {
             return None;

@@ -47,11 +47,10 @@ fn agrees_with_parse<T: Readable + FromStr + PartialEq + Debug>(tokens: &[String
 
 #[test]
 fn integers_agree_with_parse() {
-    let mut tokens: Vec<String> =
-        "0 -0 +0 - + --1 +-1 -+1 1- 12x x x1 1.0 1e3 / : 1/ 1: \0 1\0 \x1f1 ５ 007 -007 +007"
-            .split(' ')
-            .map(String::from)
-            .collect();
+    let mut tokens: Vec<String> = "0 -0 +0 - + --1 +-1 -+1 1- 12x x x1 1.0 1e3 / : 1/ 1: \0 1\0 \x1f1 ５ 007 -007 +007"
+        .split(' ')
+        .map(String::from)
+        .collect();
     for power in [7, 8, 15, 16, 31, 32, 63, 64, 127].map(|bits| 1u128 << bits) {
         for size in power - 1..=power + 1 {
             tokens.extend([format!("{size}"), format!("-{size}"), format!("+{size}"), format!("{size:041}")]);
@@ -78,10 +77,7 @@ fn floats_and_chars_agree_with_parse_but_never_overflow() {
     agrees_with_parse::<f32>(&tokens);
     agrees_with_parse::<f64>(&tokens);
     agrees_with_parse::<char>(&tokens);
-    assert_eq!(
-        attempt(|| drip("1e39", 9).read::<f32>()).unwrap_err(),
-        "input line 1: expected f32, found \"1e39\""
-    );
+    assert_eq!(attempt(|| drip("1e39", 9).read::<f32>()).unwrap_err(), "input line 1: expected f32, found \"1e39\"");
 }
 
 #[test]
@@ -106,8 +102,7 @@ fn tokens_and_lines_mix_as_in_a_plain_model() {
     let mut random = Random::seeded(3);
     for round in 0..600 {
         let long = "w".repeat(61);
-        let text: String =
-            (0..40).map(|_| random.pick(&["a", "12", "한", " ", " ", "\n", "\r\n", &long])).collect();
+        let text: String = (0..40).map(|_| random.pick(&["a", "12", "한", " ", " ", "\n", "\r\n", &long])).collect();
         let (mut input, mut rest, mut after_token) = (drip(&text, STEPS[round % 6]), text.as_str(), false);
         while !rest.trim().is_empty() {
             let wants_token = random.pick(&[true, false]);
@@ -136,10 +131,7 @@ fn input_may_end_at_the_end_of_the_buffer() {
         for ending in ["12345", "1234\n"] {
             let text = " ".repeat(length - 5) + ending;
             let mut input = drip(&text, usize::MAX);
-            assert_eq!(
-                (input.try_read::<u32>(), input.try_read::<u32>()),
-                (ending.trim().parse().ok(), None)
-            );
+            assert_eq!((input.try_read::<u32>(), input.try_read::<u32>()), (ending.trim().parse().ok(), None));
         }
     }
 }
@@ -196,19 +188,11 @@ fn failures_name_the_line_and_the_cause() {
     let cases: [(&[u8], Call, &str); 10] = [
         (b"", |input| _ = input.read::<u8>(), "1: expected u8, found the end of the input"),
         (b"1\n\n12x\n", |input| _ = input.read::<(u8, i64)>(), "3: expected i64, found \"12x\""),
-        (
-            b"1 2\n",
-            |input| _ = input.read_vec::<u8>(usize::MAX),
-            "2: expected u8, found the end of the input",
-        ),
+        (b"1 2\n", |input| _ = input.read_vec::<u8>(usize::MAX), "2: expected u8, found the end of the input"),
         (b"\n51\n", |input| _ = input.read_in(1..=50), "2: expected a value from 1 to 50, found 51"),
         (b"\n..\n", |input| _ = input.row(3, |_| true), "2: expected a row of 3 cells, found \"..\""),
         (b".?.\n", |input| _ = input.row(3, |cell| cell == b'.'), "1: unknown cell '?' in column 2"),
-        (
-            b"1\n",
-            |input| _ = (input.read::<u8>(), input.line()),
-            "2: expected a line, found the end of the input",
-        ),
+        (b"1\n", |input| _ = (input.read::<u8>(), input.line()), "2: expected a line, found the end of the input"),
         (b"\n\xb0\xa1\n", |input| _ = input.token(), "2: expected UTF-8 text, found \"\u{fffd}\u{fffd}\""),
         (b"\xef\xbb", |input| _ = input.token(), "1: expected UTF-8 text, found \"\u{fffd}\""),
         (b"a\nb\nc\n", fail_on_second_line, "2: b is mine"),

@@ -78,8 +78,7 @@ pub fn notice_compiler() {
 fn compiler() -> Result<String> {
     let mut known = COMPILER.lock().unwrap();
     if known.is_none() {
-        let output =
-            rustc().arg("-vV").output().context("cannot run rustc. Install Rust from https://rustup.rs")?;
+        let output = rustc().arg("-vV").output().context("cannot run rustc. Install Rust from https://rustup.rs")?;
         ensure!(output.status.success(), "rustc does not work: {}", String::from_utf8_lossy(&output.stderr));
         *known = Some(String::from_utf8_lossy(&output.stdout).into());
     }
@@ -89,8 +88,7 @@ fn compiler() -> Result<String> {
 /// The program's executable is linked into `scratch`.
 pub fn build(problem: &Problem, role: Role, scratch: &Path) -> Result<Program> {
     let folder = role.folder(&problem.name);
-    let (text_path, executable, stamp_path) =
-        (folder.join(FILE_NAME), folder.join("Main"), folder.join("stamp.json"));
+    let (text_path, executable, stamp_path) = (folder.join(FILE_NAME), folder.join("Main"), folder.join("stamp.json"));
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
     let lock = File::create(folder.join("lock"))?;
     // SAFETY: the descriptor is open.
@@ -125,8 +123,7 @@ pub fn build(problem: &Problem, role: Role, scratch: &Path) -> Result<Program> {
             let needed = bundle(&role.source(problem), Keep::Needed, &mut inputs)?;
             let Listing { text, lines, .. } = compile(needed).or_else(|error| {
                 // A name that only a macro's expansion spells out can hide a needed module.
-                let unresolved =
-                    ["cannot find", "unresolved", "failed to resolve", "not found", "not implemented"];
+                let unresolved = ["cannot find", "unresolved", "failed to resolve", "not found", "not implemented"];
                 if !unresolved.iter().any(|words| error.to_string().contains(words)) {
                     return Err(error);
                 }
@@ -137,18 +134,15 @@ pub fn build(problem: &Problem, role: Role, scratch: &Path) -> Result<Program> {
             (text, stamp.lines)
         }
     };
-    let link = tempfile::Builder::new().prefix("Main").make_in(scratch, |link| {
-        fs::hard_link(&executable, link).or_else(|_| fs::copy(&executable, link).map(drop))
-    })?;
+    let link = tempfile::Builder::new()
+        .prefix("Main")
+        .make_in(scratch, |link| fs::hard_link(&executable, link).or_else(|_| fs::copy(&executable, link).map(drop)))?;
     Ok(Program { executable: link.into_temp_path(), text, text_path, lines })
 }
 
 /// The files that went into a problem's last submission.
 pub fn last_inputs(problem: &str) -> Vec<PathBuf> {
-    read_stamp(&Role::Submission.folder(problem))
-        .into_iter()
-        .flat_map(|stamp| stamp.inputs.0.into_keys())
-        .collect()
+    read_stamp(&Role::Submission.folder(problem)).into_iter().flat_map(|stamp| stamp.inputs.0.into_keys()).collect()
 }
 
 fn read_stamp(folder: &Path) -> Option<Stamp> {

@@ -10,19 +10,19 @@ use xtask::run::warden;
 #[derive(Parser)]
 enum Command {
     /// Judges submissions on their samples
-    #[command(bin_name = "./scripts/check.sh")]
+    #[command(override_usage = "./scripts/check.sh [PROBLEM...] [--watch] [--copy]")]
     Check(check::Arguments),
     /// Prints the one file to paste into the judge
-    #[command(bin_name = "./scripts/bundle.sh")]
+    #[command(override_usage = "./scripts/bundle.sh PROBLEM [--copy]")]
     Bundle(bundle::Arguments),
     /// Starts a problem, or adds samples to one
-    #[command(bin_name = "./scripts/new.sh")]
+    #[command(override_usage = "./scripts/new.sh NUMBER [--paste]\n       ./scripts/new.sh --listen [--port N]")]
     New(new::Arguments),
     /// Hunts for a small input on which a solution fails
-    #[command(bin_name = "./scripts/stress.sh")]
+    #[command(override_usage = "./scripts/stress.sh PROBLEM [--seed N] [--seconds S]")]
     Stress(stress::Arguments),
     /// Measures the figures in docs/performance.md
-    #[command(bin_name = "./scripts/bench.sh")]
+    #[command(override_usage = "./scripts/bench.sh [PART...]")]
     Bench(bench::Arguments),
 }
 

@@ -41,10 +41,7 @@ impl Problem {
             let settings: Settings = table.clone().try_into().context("in [package.metadata.judge]")?;
             ensure!(settings.time_limit_ms > 0 && settings.memory_limit_mb > 0, "the limits must be above 0");
             let tolerance = settings.tolerance.unwrap_or(0.0);
-            ensure!(
-                (0.0..f64::INFINITY).contains(&tolerance),
-                "tolerance must be a finite number, 0 or more"
-            );
+            ensure!((0.0..f64::INFINITY).contains(&tolerance), "tolerance must be a finite number, 0 or more");
             Ok(Self { name: name.to_owned(), edition: edition(&manifest)?, settings })
         };
         read().with_context(|| path.display().to_string())
@@ -79,8 +76,7 @@ pub fn named(argument: &str, typed_in: &Path) -> Result<String> {
 /// The problem whose folder, or whose samples' folder, holds `path`.
 pub fn containing(path: &Path) -> Option<String> {
     let path = path.canonicalize().ok()?;
-    let mut parts =
-        path.strip_prefix(std::env::current_dir().ok()?).ok()?.iter().filter_map(|part| part.to_str());
+    let mut parts = path.strip_prefix(std::env::current_dir().ok()?).ok()?.iter().filter_map(|part| part.to_str());
     let name = match parts.next()? {
         "samples" => format!("boj{}", parts.next()?),
         first => first.to_owned(),
@@ -101,8 +97,7 @@ pub fn file_names(folder: &Path) -> Result<Vec<String>> {
     }
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let entries = entries.with_context(|| format!("cannot list {}", folder.display()))?;
-    let mut names: Vec<String> =
-        entries.iter().map(|entry| entry.file_name().to_string_lossy().into()).collect();
+    let mut names: Vec<String> = entries.iter().map(|entry| entry.file_name().to_string_lossy().into()).collect();
     names.sort_by_cached_key(|name| {
         let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
         let runs = stem.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
@@ -133,10 +128,7 @@ pub fn refuse_what_the_judge_lacks(folder: &str, manifest: &Value) -> Result<()>
     let tables = targets.chain([manifest]).filter_map(|table| table.get("dependencies")?.as_table());
     for (name, dependency) in tables.flatten() {
         ensure!(name == "common", "it depends on the crate `{name}`, but the judge has only std");
-        ensure!(
-            dependency.get("features").is_none(),
-            "it turns on features of `common`, but the judge has none"
-        );
+        ensure!(dependency.get("features").is_none(), "it turns on features of `common`, but the judge has none");
     }
     let defaults = field(manifest, "features.default").and_then(Value::as_array);
     ensure!(defaults.map_or(true, Vec::is_empty), "it has default features, but the judge turns none on");

@@ -10,8 +10,7 @@ const GREEN: u8 = 32;
 const RED: u8 = 31;
 
 fn paint(colour: u8, text: &str) -> String {
-    let wanted =
-        stdout().is_terminal() && std::env::var_os("NO_COLOR").map_or(true, |value| value.is_empty());
+    let wanted = stdout().is_terminal() && std::env::var_os("NO_COLOR").map_or(true, |value| value.is_empty());
     if wanted {
         format!("\x1b[{colour}m{text}\x1b[0m")
     } else {
@@ -109,8 +108,7 @@ fn diff(differences: &[usize], answer: &[u8], output: &[u8], show_whitespace: bo
             let mut shown = line.as_deref().map_or("(no such line)".into(), |line| {
                 let mut rest = line.chars().skip(skipped);
                 let part: String = rest.by_ref().take(WIDTH).collect();
-                let part =
-                    if show_whitespace { part.replace(' ', "·").replace('\t', "→") + "↵" } else { part };
+                let part = if show_whitespace { part.replace(' ', "·").replace('\t', "→") + "↵" } else { part };
                 printable(&part) + if rest.next().is_some() { "..." } else { "" }
             });
             if skipped > 0 {

@@ -29,8 +29,7 @@ impl Sample {
 
 /// LF line ends, no blank lines at the end, and a final newline. Spaces stay: some problems count them.
 pub fn tidy(text: &str) -> String {
-    let mut text =
-        if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() };
+    let mut text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() };
     let last_visible = text.trim_end().len();
     text.truncate(text[last_visible..].find('\n').map_or(text.len(), |rest| last_visible + rest));
     if !text.is_empty() {
@@ -54,8 +53,7 @@ pub fn add(folder: &Path, prefix: &str, input: &str, answer: &str) -> Result<Str
     let (input, answer) = (tidy(input), tidy(answer));
     let same = |a: &str, b: &str| a.lines().map(str::trim_end).eq(b.lines().map(str::trim_end));
     let save = |path: &Path, text: &str| {
-        let saved =
-            fs::create_dir_all(folder).and_then(|()| File::create_new(path)?.write_all(text.as_bytes()));
+        let saved = fs::create_dir_all(folder).and_then(|()| File::create_new(path)?.write_all(text.as_bytes()));
         saved.with_context(|| format!("cannot save {}", path.display()))
     };
     if let Some(old) = list(folder)?.iter().find(|old| old.input().is_ok_and(|old| same(&old, &input))) {
@@ -67,8 +65,7 @@ pub fn add(folder: &Path, prefix: &str, input: &str, answer: &str) -> Result<Str
         });
     }
     let mut samples = (1..).map(|number: u32| Sample::new(folder, &format!("{prefix}{number}")));
-    let new =
-        samples.find(|new| !new.input_path.exists() && !new.answer_path.exists()).context("no free name")?;
+    let new = samples.find(|new| !new.input_path.exists() && !new.answer_path.exists()).context("no free name")?;
     save(&new.input_path, &input)?;
     save(&new.answer_path, &answer)?;
     Ok(format!("saved {} and {}", new.input_path.display(), new.answer_path.display()))

@@ -43,10 +43,7 @@ impl<'a> Judge<'a> {
     pub fn new(problem: &'a Problem, scratch: &Path) -> Result<Self> {
         let submission = build(problem, Role::Submission, scratch)?;
         let has_checker = Role::Checker.source(problem).exists();
-        ensure!(
-            !has_checker || problem.settings.tolerance.is_none(),
-            "use either `tolerance` or checker.rs, not both"
-        );
+        ensure!(!has_checker || problem.settings.tolerance.is_none(), "use either `tolerance` or checker.rs, not both");
         let checker = has_checker.then(|| build_helper(problem, Role::Checker, scratch)).transpose()?;
         Ok(Self { problem, submission, checker })
     }
@@ -56,12 +53,12 @@ impl<'a> Judge<'a> {
         // Twice the answer, but with a floor, so that a wrong number is WA. A right answer of another form
         // can be much longer.
         let floor = if self.checker.is_some() || settings.tolerance.is_some() { MEGABYTE } else { 4096 };
-        let output_limit =
-            answer.map_or(Limits::GENEROUS.file_bytes, |answer| floor.max(2 * answer.len() as u64));
+        let output_limit = answer.map_or(Limits::GENEROUS.file_bytes, |answer| floor.max(2 * answer.len() as u64));
         let limits = Limits {
             cpu_ms: settings.time_limit_ms.into(),
             memory_bytes: u64::from(settings.memory_limit_mb) * MEGABYTE,
             file_bytes: MEGABYTE.max(output_limit + 1),
+            exact_memory: true,
         };
         let mut outcome = runner.run(&self.submission.executable, &[], input, limits)?;
         outcome.stderr = self.submission.lines.translate(&outcome.stderr);
@@ -79,9 +76,7 @@ impl<'a> Judge<'a> {
             },
         };
         if verdict == Some(Verdict::AC) && !outcome.stderr.is_empty() {
-            let cause =
-                "the answer is right, but it wrote to standard error. common::debug! is safe to submit"
-                    .into();
+            let cause = "the answer is right, but it wrote to standard error. common::debug! is safe to submit".into();
             return Ok(Judgement { verdict: Some(Verdict::RE), cause, differences, outcome });
         }
         Ok(Judgement { verdict, cause, differences, outcome })
@@ -104,10 +99,9 @@ pub fn failure(outcome: &Outcome, output_limit: u64) -> Option<(Verdict, String)
         Ending::Signalled(_) if said("thread 'solve'") && said("overflowed its stack") => {
             (Verdict::RE, "stack overflow, even on the large stack".into())
         }
-        Ending::Signalled(_) if said("overflowed its stack") => (
-            Verdict::RE,
-            "stack overflow. For deep recursion: fn main() { common::with_large_stack(solve) }".into(),
-        ),
+        Ending::Signalled(_) if said("overflowed its stack") => {
+            (Verdict::RE, "stack overflow. For deep recursion: fn main() { common::with_large_stack(solve) }".into())
+        }
         Ending::Signalled(signal) => (Verdict::RE, format!("killed by signal {signal}")),
         Ending::Exited(101) if said("panicked at") => (Verdict::RE, "it panicked".into()),
         Ending::Exited(status) => (Verdict::RE, format!("exit status {status}")),
@@ -127,9 +121,7 @@ fn ask(
     let said = checker.lines.translate(&(String::from_utf8_lossy(&outcome.stdout) + outcome.stderr.as_str()));
     match outcome.measured.ending {
         Ending::Exited(0) => Ok((Some(Verdict::AC), String::new())),
-        Ending::Exited(status) if status != 101 => {
-            Ok((Some(Verdict::WA), format!("checker.rs rejects it\n{said}")))
-        }
+        Ending::Exited(status) if status != 101 => Ok((Some(Verdict::WA), format!("checker.rs rejects it\n{said}"))),
         _ => bail!(
             "checker.rs failed: {}\n{said}",
             failure(&outcome, u64::MAX).map_or_else(String::new, |(_, cause)| cause)

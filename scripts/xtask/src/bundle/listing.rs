@@ -72,10 +72,13 @@ pub struct Listing {
     pub text: String,
     pub lines: LineMap,
     newlines: usize,
+    /// Whether to drop blank lines, which removed docs leave at the top of a module.
+    at_block_start: bool,
 }
 
 impl Listing {
     pub fn push(&mut self, text: &str) {
+        self.at_block_start &= text.is_empty();
         self.text += text;
         self.newlines += text.matches('\n').count();
     }
@@ -92,7 +95,14 @@ impl Listing {
     }
 
     pub fn copy(&mut self, source: &Source, span: Range<usize>) {
-        self.push_for(source, span.start, &source.text[span]);
+        let text = &source.text[span.clone()];
+        let text = if self.at_block_start { text.trim_start_matches(['\r', '\n']) } else { text };
+        self.push_for(source, span.end - text.len(), text);
+    }
+
+    pub fn start_block(&mut self) {
+        self.push("\n");
+        self.at_block_start = true;
     }
 
     pub fn end_line(&mut self) {

@@ -57,22 +57,10 @@ impl Loader<'_> {
     ) -> Result<Id> {
         let (module, facts) = (self.modules.len(), Facts { opening: body.start, ..Facts::default() });
         self.modules.push(Module { source: source.clone(), body: body.clone(), parent, in_common, facts });
-        ensure!(
-            lineage(&self.modules, module).count() < 32,
-            "{} includes itself as a module",
-            source.path.display()
-        );
+        ensure!(lineage(&self.modules, module).count() < 32, "{} includes itself as a module", source.path.display());
         let (in_macro, exported, local_inner_macros) = (false, false, false);
-        let scope = Scope {
-            module,
-            source,
-            in_common,
-            folders,
-            module_level: true,
-            in_macro,
-            exported,
-            local_inner_macros,
-        };
+        let scope =
+            Scope { module, source, in_common, folders, module_level: true, in_macro, exported, local_inner_macros };
         let mut at = 0;
         while text(tokens, at) == "//!" || [0, 1, 2].map(|i| text(tokens, at + i)) == ["#", "!", "["] {
             at += if tokens[at].text == "#" { 3 } else { 1 };
@@ -118,10 +106,8 @@ impl Loader<'_> {
 
     /// `cut` is the item with the comments that belong to it.
     fn item(&mut self, item: &Item, cut: Range<usize>, scope: Scope) -> Result<()> {
-        let (name, public) = (
-            text(item.rest, usize::from(matches!(text(item.rest, 0), "mut" | "!"))),
-            !item.visibility.is_empty(),
-        );
+        let (name, public) =
+            (text(item.rest, usize::from(matches!(text(item.rest, 0), "mut" | "!"))), !item.visibility.is_empty());
         let is_plain_item = !scope.in_macro && (scope.module_level || item.keyword != "!");
         if is_plain_item && item.attributes.iter().any(|attribute| syntax::is_test_only(attribute)) {
             if scope.in_common {
@@ -162,19 +148,20 @@ impl Loader<'_> {
                 self.facts(scope).macros.extend(scope.module_level.then_some(defined));
             }
             "type" if scope.module_level => {
-                let aliased = item.rest.split(|token| token.text == "=").last().map(all_paths);
+                let aliased = item.rest.split(|token| token.text == "=").next_back().map(all_paths);
                 let target = aliased.into_iter().flatten().next().map_or(Target::Item, Target::Path);
                 self.bind(scope, name, public, target);
             }
             _ if scope.module_level => self.bind(scope, name, public, Target::Item),
             _ => {}
         }
-        if item.keyword == "trait" {
-            let pairs = item.rest[item.rest.len() - 1].inner.windows(2);
+        let body = &item.rest[item.rest.len() - 1].inner;
+        if item.keyword == "enum" {
+            self.facts(scope).variants.extend(body.iter().map(|token| token.text.to_owned()));
+        } else if item.keyword == "trait" {
+            let pairs = body.windows(2);
             let members = pairs.filter(|pair| matches!(pair[0].text, "fn" | "const" | "type"));
-            self.facts(scope)
-                .traits
-                .push((name.to_owned(), members.map(|pair| pair[1].text.to_owned()).collect()));
+            self.facts(scope).traits.push((name.to_owned(), members.map(|pair| pair[1].text.to_owned()).collect()));
         }
         inner.module_level &= item.keyword == "!";
         let (mut at, head) = (0, item.tokens.len() - item.rest.len());
@@ -193,34 +180,19 @@ impl Loader<'_> {
         let id = if body.text == "{" {
             let (inside, folder) = (body.span.start + 1..body.span.end - 1, given.unwrap_or(own_folder));
             replaced = if scope.in_common { replaced } else { inside.clone() };
-            self.module(
-                &body.inner,
-                inside,
-                scope.source,
-                (&folder, &folder),
-                Some(scope.module),
-                scope.in_common,
-            )?
+            self.module(&body.inner, inside, scope.source, (&folder, &folder), Some(scope.module), scope.in_common)?
         } else {
             let (place, nested) = (scope.source.place(name.span.start), own_folder.join("mod.rs"));
-            let conditional = item
-                .attribute("cfg_attr")
-                .is_some_and(|inner| all_paths(inner).contains(&vec!["path".into()]));
-            ensure!(
-                !conditional,
-                "{place}: a `path` inside `cfg_attr` cannot be bundled; use `cfg` and `path`"
-            );
-            let choices = given
-                .clone()
-                .map_or_else(|| vec![own_folder.with_extension("rs"), nested], |path| vec![path]);
+            let conditional =
+                item.attribute("cfg_attr").is_some_and(|inner| all_paths(inner).contains(&vec!["path".into()]));
+            ensure!(!conditional, "{place}: a `path` inside `cfg_attr` cannot be bundled; use `cfg` and `path`");
+            let choices =
+                given.clone().map_or_else(|| vec![own_folder.with_extension("rs"), nested], |path| vec![path]);
             let found: Vec<&PathBuf> = choices.iter().filter(|path| self.inputs.exists(path)).collect();
             let path = match found[..] {
                 [path] => path,
                 [] if item.attribute("cfg").is_some() => return Ok(()), // rustc knows whether it matters
-                _ => Err(CompileError(format!(
-                    "{place}: module `{}` needs exactly one of {choices:?}",
-                    name.text
-                )))?,
+                _ => Err(CompileError(format!("{place}: module `{}` needs exactly one of {choices:?}", name.text)))?,
             };
             let folder = given.as_deref().and_then(Path::parent).unwrap_or(&own_folder);
             self.file(path, folder, Some(scope.module), scope.in_common)?
@@ -251,8 +223,7 @@ impl Loader<'_> {
         }
         if is_export {
             // A macro that has lost its `#[macro_export]` cannot be any more public than this.
-            let visibility =
-                if item.visibility.len() == 1 { "pub(crate) ".into() } else { visibility(item, scope) };
+            let visibility = if item.visibility.len() == 1 { "pub(crate) ".into() } else { visibility(item, scope) };
             let head = format!("{}{visibility}use ", attributes(item, scope, |_| true));
             self.edit(scope, span(item.tokens), Edit::Exports(head, imports, cut));
             return Ok(());
@@ -279,41 +250,29 @@ impl Loader<'_> {
                 let name = text(&attribute[length - 1].inner, 0);
                 if length == 1 || is_dropped(name) || name == "macro_export" && scope.module_level {
                     let line_start = scope.source.text[..start].trim_end_matches([' ', '\t']);
-                    let after =
-                        line_start.strip_suffix('\n').map_or(start, |line| line.trim_end_matches('\r').len());
+                    let after = line_start.strip_suffix('\n').map_or(start, |line| line.trim_end_matches('\r').len());
                     let cut = with_comments(&scope.source.text, after, span(attribute));
                     self.edit(scope, cut, Edit::Replace(String::new()));
                     return Ok(length);
                 }
             }
             // What was private to `common` must not shadow anything in the solution.
-            "(" if rewrites
-                && before == "pub"
-                && text(&token.inner, 0) == "crate"
-                && token.inner.len() == 1 =>
-            {
+            "(" if rewrites && before == "pub" && text(&token.inner, 0) == "crate" && token.inner.len() == 1 => {
                 self.edit(scope, start..end, Edit::Replace("(in {common})".into()));
             }
             "(" | "[" | "{" => {
                 let is_arguments = before == "!" && tokens.get(at.wrapping_sub(2)).is_some_and(is_macro_name);
-                let (module_level, in_macro) =
-                    (scope.module_level && is_arguments, scope.in_macro || is_arguments);
+                let (module_level, in_macro) = (scope.module_level && is_arguments, scope.in_macro || is_arguments);
                 self.walk(&token.inner, start + 1, Scope { module_level, in_macro, ..scope })?;
             }
-            "crate"
-                if scope.in_common && (before == "$" || !scope.exported && matches!(next, "::" | "as")) =>
-            {
+            "crate" if scope.in_common && (before == "$" || !scope.exported && matches!(next, "::" | "as")) => {
                 self.edit(scope, start..end, Edit::Replace("{common}".into()));
             }
             "::" if !scope.in_common && next == "common" && syntax::is_leading_colons(tokens, at) => {
                 self.edit(scope, span(&tokens[at..at + 2]), Edit::Replace("{common}".into()));
             }
-            "global_allocator" | "no_mangle" | "export_name" | "link_section" => {
-                self.facts(scope).always_needed = true
-            }
-            member if matches!(before, "." | "::") => {
-                _ = self.facts(scope).members_used.insert(member.to_owned())
-            }
+            "global_allocator" | "no_mangle" | "export_name" | "link_section" => self.facts(scope).always_needed = true,
+            member if matches!(before, "." | "::") => _ = self.facts(scope).members_used.insert(member.to_owned()),
             _ => {}
         }
         let Some(path) = syntax::path_at(tokens, at) else { return Ok(1) };
@@ -342,15 +301,12 @@ fn is_macro_name(token: &Token) -> bool {
 
 /// What to do about a macro that reads something which the judge will not have.
 fn outside_input(name: &str, call: &[Token], scope: Scope) -> Option<Edit> {
-    let refuse =
-        |why: &str| Edit::Refuse(format!("{}: `{name}!` {why}", scope.source.place(call[0].span.start)));
+    let refuse = |why: &str| Edit::Refuse(format!("{}: `{name}!` {why}", scope.source.place(call[0].span.start)));
     Some(match name {
-        "include_str" | "include_bytes" => {
-            match call[call.len() - 1].inner.first().and_then(syntax::string_value) {
-                Some(path) => Edit::Include(scope.source.path.parent()?.join(path), name == "include_bytes"),
-                None => refuse("can be bundled only with a plain string as its path"),
-            }
-        }
+        "include_str" | "include_bytes" => match call[call.len() - 1].inner.first().and_then(syntax::string_value) {
+            Some(path) => Edit::Include(scope.source.path.parent()?.join(path), name == "include_bytes"),
+            None => refuse("can be bundled only with a plain string as its path"),
+        },
         "include" => refuse("cannot be bundled; use `mod` or `include_str!`"),
         "env" | "option_env" => refuse("reads the compiler's environment, which differs on the judge"),
         _ => return None,
@@ -369,8 +325,8 @@ fn attributes(item: &Item, scope: Scope, wanted: impl Fn(&str) -> bool) -> Strin
 }
 
 fn visibility(item: &Item, scope: Scope) -> String {
-    let written = scope.source.text[span(item.visibility)].to_owned()
-        + if item.visibility.is_empty() { "" } else { " " };
+    let written =
+        scope.source.text[span(item.visibility)].to_owned() + if item.visibility.is_empty() { "" } else { " " };
     match scope.in_common {
         true => written.replace("(crate)", "(in crate)").replace("(in crate", "(in {common}"),
         false => written,

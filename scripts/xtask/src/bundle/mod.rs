@@ -96,13 +96,8 @@ pub fn bundle(main: &Path, keep: Keep, inputs: &mut Inputs) -> Result<Listing> {
         return Ok(listing);
     }
     let resolver = needs::Resolver::new(&modules, common);
-    let kept = if keep == Keep::Needed && uses_common {
-        resolver.needed()
-    } else {
-        (common..modules.len()).collect()
-    };
-    let listing =
-        render::Renderer { modules: &modules, resolver: &resolver, kept: &kept, inputs }.submission()?;
+    let kept = if keep == Keep::Needed && uses_common { resolver.needed() } else { (common..modules.len()).collect() };
+    let listing = render::Renderer { modules: &modules, resolver: &resolver, kept: &kept, inputs }.submission()?;
     let size = listing.text.len();
     ensure!(size <= LARGEST_SOURCE, "the submission is {size} bytes, over the judge's size limit of 512 KB");
     Ok(listing)

@@ -37,6 +37,8 @@ pub struct Facts {
     pub mentions: HashSet<Path>,
     /// Names after `.` or `::`, any of which may be a trait's.
     pub members_used: HashSet<String>,
+    /// The variants of its enums, which a glob can import.
+    pub variants: HashSet<String>,
     /// Each trait, with the names of its members.
     pub traits: Vec<(String, Vec<String>)>,
     /// For each `impl`, or macro call that may hide one, the paths that say what it is for.

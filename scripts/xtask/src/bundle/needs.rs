@@ -46,15 +46,13 @@ impl<'a> Resolver<'a> {
                 macros.entry(&defined.name).or_default().push((id, defined.exported));
             }
         }
-        let names = modules.iter().flat_map(|module| module.facts.names.keys().map(String::as_str));
-        let known = names.chain(macros.keys().copied()).collect();
+        let names = modules.iter().flat_map(|module| module.facts.names.keys().chain(&module.facts.variants));
+        let known = names.map(String::as_str).chain(macros.keys().copied()).collect();
         let mut resolver = Self { modules, common, globs: vec![Vec::new(); modules.len()], macros, known };
         // A glob's own path may go through another glob.
-        let reach =
-            |globs: &[Vec<Trace>]| globs.iter().flatten().map(|glob| glob.modules.len()).sum::<usize>();
+        let reach = |globs: &[Vec<Trace>]| globs.iter().flatten().map(|glob| glob.modules.len()).sum::<usize>();
         loop {
-            let follow =
-                |id: Id| modules[id].facts.globs.iter().map(|(_, path)| resolver.trace(id, path)).collect();
+            let follow = |id: Id| modules[id].facts.globs.iter().map(|(_, path)| resolver.trace(id, path)).collect();
             let globs: Vec<Vec<Trace>> = (0..modules.len()).map(follow).collect();
             if reach(&globs) <= reach(&resolver.globs) {
                 return Self { globs, ..resolver };
@@ -69,11 +67,8 @@ impl<'a> Resolver<'a> {
         // An `impl` matters once everything of `common` that it is of and for can be named.
         let mut impls: Vec<(Id, BTreeSet<Id>)> = Vec::new();
         for (id, module) in modules.iter().enumerate().skip(self.common) {
-            let owners = module
-                .facts
-                .impls
-                .iter()
-                .map(|paths| paths.iter().flat_map(|path| self.trace(id, path).owners));
+            let owners =
+                module.facts.impls.iter().map(|paths| paths.iter().flat_map(|path| self.trace(id, path).owners));
             impls.extend(owners.map(|owners| (id, owners.collect())));
             impls.extend(module.facts.always_needed.then(|| (id, [self.common].into())));
         }
@@ -84,8 +79,7 @@ impl<'a> Resolver<'a> {
             for path in &facts.mentions {
                 // A lone word, such as a variable's name, never means a module.
                 let trace = self.trace(id, path);
-                let lone_modules =
-                    if path.len() == 1 { &trace.modules - &trace.owners } else { BTreeSet::new() };
+                let lone_modules = if path.len() == 1 { &trace.modules - &trace.owners } else { BTreeSet::new() };
                 wanted.extend(&trace.passed - &lone_modules);
             }
             // A trait that a glob brings into scope is used without being named.
@@ -131,10 +125,9 @@ impl<'a> Resolver<'a> {
             let defines = |id: Id| self.modules[id].facts.macros.iter().any(|own| own.name == *name);
             let imports_all = self.modules[SOLUTION].facts.names.contains_key("common");
             for &(id, exported) in self.macros.get(name.as_str()).into_iter().flatten() {
-                let shared = lineage(self.modules, id)
-                    .any(|id| self.modules[id].facts.attributes.contains("macro_use"));
-                if !defines(from) && if in_common { shared || exported } else { exported && imports_all }
-                    || id == from
+                let shared =
+                    lineage(self.modules, id).any(|id| self.modules[id].facts.attributes.contains("macro_use"));
+                if !defines(from) && if in_common { shared || exported } else { exported && imports_all } || id == from
                 {
                     trace.absorb(Trace { modules: [].into(), owners: [id].into(), passed: [id].into() });
                 }
@@ -146,29 +139,36 @@ impl<'a> Resolver<'a> {
     /// What `name` means in `scope`, to code in `viewer`. Nothing is passed if it means nothing.
     fn lookup<'n>(&'n self, scope: Id, name: &'n str, viewer: Id, open: &mut Open<'n>) -> Trace {
         let mut found = Trace::default();
-        if !self.known.contains(name) || open.contains(&(scope, name)) {
+        if !self.known.contains(name) {
             return found;
         }
+        // In `mod gcd; pub use gcd::gcd;` the import leads back to the same name, where it means the module.
+        let follows_imports = !open.contains(&(scope, name));
         open.push((scope, name));
         let facts = &self.modules[scope].facts;
         let sees_private = lineage(self.modules, viewer).any(|id| id == scope);
-        for binding in
-            facts.names.get(name).into_iter().flatten().filter(|binding| binding.public || sees_private)
-        {
+        for binding in facts.names.get(name).into_iter().flatten().filter(|binding| binding.public || sees_private) {
             match &binding.target {
                 Target::Item => _ = found.owners.insert(scope),
                 Target::Module(id) => _ = found.modules.insert(*id),
-                Target::Path(path) => found.absorb(self.follow(scope, path, open)),
+                Target::Path(path) if follows_imports => found.absorb(self.follow(scope, path, open)),
+                Target::Path(_) => {}
             }
         }
         if scope == self.common {
-            found.owners.extend(
-                self.macros.get(name).into_iter().flatten().filter(|entry| entry.1).map(|entry| entry.0),
-            );
+            found
+                .owners
+                .extend(self.macros.get(name).into_iter().flatten().filter(|entry| entry.1).map(|entry| entry.0));
         }
-        for (_, glob) in
-            facts.globs.iter().zip(&self.globs[scope]).filter(|((public, _), _)| *public || sees_private)
+        for (_, glob) in facts
+            .globs
+            .iter()
+            .zip(&self.globs[scope])
+            .filter(|((public, _), _)| follows_imports && (*public || sees_private))
         {
+            if glob.owners.iter().any(|&owner| self.modules[owner].facts.variants.contains(name)) {
+                found.passed.extend(&glob.passed);
+            }
             for &target in &glob.modules {
                 let through = self.lookup(target, name, scope, open);
                 if !through.passed.is_empty() {

@@ -50,9 +50,7 @@ impl Renderer<'_> {
     }
 
     fn has_own_file(&self, id: Id) -> bool {
-        self.modules[id]
-            .parent
-            .is_some_and(|parent| self.modules[parent].source.path != self.modules[id].source.path)
+        self.modules[id].parent.is_some_and(|parent| self.modules[parent].source.path != self.modules[id].source.path)
     }
 
     /// The solution's macros that are still in scope at the end of its file, and so in whatever is put there.
@@ -69,9 +67,7 @@ impl Renderer<'_> {
 
     /// Whether a file of the solution means the same at the end, where it leaves the line numbers alone.
     fn moves_below(&self, id: Id) -> bool {
-        let inside = || {
-            (id..self.modules.len()).filter(|&inner| lineage(self.modules, inner).any(|outer| outer == id))
-        };
+        let inside = || (id..self.modules.len()).filter(|&inner| lineage(self.modules, inner).any(|outer| outer == id));
         self.modules[id].parent == Some(SOLUTION)
             && self.has_own_file(id)
             && !self.modules[id].facts.attributes.contains("macro_use")
@@ -99,11 +95,8 @@ impl Renderer<'_> {
     fn body(&mut self, id: Id, out: &mut Listing) -> Result<()> {
         let Module { source, body, in_common, facts, .. } = &self.modules[id];
         let mut at = body.start;
-        if *in_common
-            && facts.edits.first().map_or(true, |(span, _)| span.start > at)
-            && !source.text[at..].starts_with(['\r', '\n'])
-        {
-            out.push("\n");
+        if *in_common {
+            out.start_block();
         }
         if let Some(import) = self.import_of_common(id) {
             out.copy(source, at..facts.opening);
@@ -128,8 +121,7 @@ impl Renderer<'_> {
                 }
                 Edit::Module(child, _) => {
                     out.copy(source, at..span.start);
-                    let render =
-                        if *in_common || self.has_own_file(*child) { Self::module } else { Self::body };
+                    let render = if *in_common || self.has_own_file(*child) { Self::module } else { Self::body };
                     render(self, *child, out)?;
                     at = span.end;
                     continue;
@@ -144,9 +136,7 @@ impl Renderer<'_> {
                 }
                 Edit::Call(name) => (span, self.path_around_solution_macro(name)),
                 Edit::ExternCommon(alias, macro_use) => (span, self.extern_common(alias, *macro_use)),
-                Edit::Include(path, true) => {
-                    (span, Literal::byte_string(&self.inputs.read(path)?).to_string())
-                }
+                Edit::Include(path, true) => (span, Literal::byte_string(&self.inputs.read(path)?).to_string()),
                 Edit::Include(path, false) => (span, format!("{:?}", self.inputs.read_text(path)?)),
                 Edit::Refuse(why) => bail!("{why}"),
             };
@@ -170,23 +160,19 @@ impl Renderer<'_> {
         let module = &self.modules[id];
         let named = module.facts.mentions.iter().any(|path| path.len() > 1 && path[0] == "common");
         let mut macros = self.solution().flat_map(|module| &module.facts.macros);
-        let needed = named || macros.any(|defined| defined.names_common && self.calls(id, defined));
-        let import = if self.is_wrapped() {
-            "#[allow(unused)] use crate::library::*; "
-        } else {
-            "use crate::common; "
+        let maybe = macros.any(|defined| defined.names_common && self.calls(id, defined));
+        let import = match (self.is_wrapped(), named) {
+            (true, _) => "#[allow(unused)] use crate::library::*; ",
+            (_, false) => "#[allow(unused)] use crate::common; ",
+            _ => "use crate::common; ",
         };
-        (needed && id != SOLUTION && !module.in_common && !self.kept.is_empty()).then_some(import)
+        ((named || maybe) && id != SOLUTION && !module.in_common && !self.kept.is_empty()).then_some(import)
     }
 
     /// What keeps a macro call in `common` from reaching the solution's macro of the same name.
     fn path_around_solution_macro(&self, name: &str) -> String {
-        let mut own = self
-            .kept
-            .iter()
-            .flat_map(|&id| &self.modules[id].facts.macros)
-            .filter(|own| own.name == name)
-            .peekable();
+        let mut own =
+            self.kept.iter().flat_map(|&id| &self.modules[id].facts.macros).filter(|own| own.name == name).peekable();
         match own.peek() {
             _ if !self.leaking_macros().any(|leaking| leaking.name == name) => String::new(),
             None => "::std::".into(),
@@ -196,7 +182,9 @@ impl Renderer<'_> {
 
     fn extern_common(&self, alias: &str, macro_use: bool) -> String {
         let forward = |Macro { name, .. }: &Macro| {
-            format!(" #[allow(unused)] macro_rules! {name} {{ ($($all:tt)*) => {{ {{common}}::{name}! {{ $($all)* }} }} }}")
+            format!(
+                " #[allow(unused)] macro_rules! {name} {{ ($($all:tt)*) => {{ {{common}}::{name}! {{ $($all)* }} }} }}"
+            )
         };
         let macros: String = self.exported_macros().filter(|_| macro_use).map(forward).collect();
         self.with_paths(&format!("#[allow(unused)] use {{common}} as {alias};{macros}"))
@@ -209,15 +197,13 @@ impl Renderer<'_> {
         let own = exports(id).map(|own| format!("    {}pub(crate) use {};\n", own.conditions, own.name));
         let exporters = self.kept.iter().filter(|&&inner| exports(inner).next().is_some());
         let is_child = |&outer: &Id| self.modules[outer].parent == Some(id);
-        let children: Kept =
-            exporters.filter_map(|&inner| lineage(self.modules, inner).find(is_child)).collect();
+        let children: Kept = exporters.filter_map(|&inner| lineage(self.modules, inner).find(is_child)).collect();
         let handed_up = children.iter().map(|&child| &self.modules[child].facts).map(|child| {
             let conditions = child.attributes.replace("#[macro_use] ", "");
             format!("    {conditions}pub(crate) use super::{}::__macros::*;\n", child.name)
         });
         let lines: String = own.chain(handed_up).collect();
-        let at_root =
-            if self.modules[id].parent.is_none() { "pub(crate) use self::__macros::*;\n" } else { "" };
+        let at_root = if self.modules[id].parent.is_none() { "pub(crate) use self::__macros::*;\n" } else { "" };
         if lines.is_empty() {
             lines
         } else {

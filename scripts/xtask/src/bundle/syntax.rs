@@ -40,9 +40,7 @@ fn convert(stream: TokenStream, source: &str, shift: usize) -> Vec<Token<'_>> {
                 trees.nth(usize::from(inner));
             }
             TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint => {
-                if let Some(pair @ ("::" | "->" | "=>" | "..")) =
-                    source.get(token.span.start..token.span.end + 1)
-                {
+                if let Some(pair @ ("::" | "->" | "=>" | "..")) = source.get(token.span.start..token.span.end + 1) {
                     (token.text, token.span.end) = (pair, token.span.end + 1);
                     trees.next();
                 }
@@ -58,9 +56,7 @@ fn convert(stream: TokenStream, source: &str, shift: usize) -> Vec<Token<'_>> {
 pub fn on_one_line(code: &str) -> String {
     fn escape(stream: TokenStream) -> TokenStream {
         let escape_tree = |tree: TokenTree| match tree {
-            TokenTree::Group(group) => {
-                proc_macro2::Group::new(group.delimiter(), escape(group.stream())).into()
-            }
+            TokenTree::Group(group) => proc_macro2::Group::new(group.delimiter(), escape(group.stream())).into(),
             TokenTree::Literal(literal) => match syn::Lit::new(literal.clone()) {
                 syn::Lit::Str(text) => Literal::string(&text.value()).into(),
                 syn::Lit::ByteStr(bytes) => Literal::byte_string(&bytes.value()).into(),
@@ -112,33 +108,28 @@ impl<'a> Item<'a> {
             at += if tokens[at].text == "#" { 2 } else { 1 };
         }
         let public = text(tokens, at) == "pub";
-        let visibility =
-            &tokens[at..at + usize::from(public) + usize::from(public && text(tokens, at + 1) == "(")];
+        let visibility = &tokens[at..at + usize::from(public) + usize::from(public && text(tokens, at + 1) == "(")];
         at += visibility.len();
         while match (text(tokens, at), text(tokens, at + 1)) {
             ("const", next) => matches!(next, "fn" | "unsafe" | "async" | "extern"),
-            (word, next) => {
-                matches!(word, "unsafe" | "async" | "extern") && next != "{" || word.starts_with('"')
-            }
+            (word, next) => matches!(word, "unsafe" | "async" | "extern") && next != "{" || word.starts_with('"'),
         } {
             at += 1;
         }
         let (keyword, rest) = match text(tokens, at) {
-            word @ ("const" | "static" | "type" | "use" | "crate" | "fn" | "struct" | "enum" | "union"
-            | "trait" | "impl" | "mod" | "macro_rules")
+            word @ ("const" | "static" | "type" | "use" | "crate" | "fn" | "struct" | "enum" | "union" | "trait"
+            | "impl" | "mod" | "macro_rules")
                 if (word, text(tokens, at + 1)) != ("crate", "::") =>
             {
                 (word, at + 1)
             }
             _ => {
-                let name =
-                    tokens[at..].iter().take_while(|token| token.is_word || token.text == "::").count();
+                let name = tokens[at..].iter().take_while(|token| token.is_word || token.text == "::").count();
                 (name > 0 && text(tokens, at + name) == "!").then_some(("!", at))?
             }
         };
         let has_body = !matches!(keyword, "const" | "static" | "type" | "use");
-        let is_body =
-            |i: usize| has_body && tokens[i].text == "{" && !matches!(text(tokens, i + 1), ">" | ",");
+        let is_body = |i: usize| has_body && tokens[i].text == "{" && !matches!(text(tokens, i + 1), ">" | ",");
         let end = 1 + (rest..tokens.len()).find(|&i| tokens[i].text == ";" || is_body(i))?;
         Some(Self { tokens: &tokens[..end], attributes, visibility, keyword, rest: &tokens[rest..end] })
     }
@@ -167,9 +158,8 @@ pub fn is_test_only(attribute: &Token) -> bool {
         let arguments = predicate.get(1).map_or(&[][..], |group| &group.inner);
         let parts: Vec<_> =
             arguments.split(|token| token.text == ",").filter(|part| !part.is_empty()).map(holds).collect();
-        let settled_by = |value: bool| {
-            parts.contains(&Some(value)).then_some(value).or((!parts.contains(&None)).then_some(!value))
-        };
+        let settled_by =
+            |value: bool| parts.contains(&Some(value)).then_some(value).or((!parts.contains(&None)).then_some(!value));
         match text(predicate, 0) {
             "test" | "doc" | "doctest" => Some(false),
             "all" | "cfg" => settled_by(false),
@@ -184,8 +174,7 @@ pub fn is_test_only(attribute: &Token) -> bool {
 /// Whether the `::` at `at` opens a path, as in `::std::mem`, rather than continuing one.
 pub fn is_leading_colons(tokens: &[Token], at: usize) -> bool {
     let before = tokens.get(at.wrapping_sub(1));
-    let keywords =
-        ["use", "as", "in", "for", "if", "else", "match", "return", "mut", "dyn", "impl", "let", "while"];
+    let keywords = ["use", "as", "in", "for", "if", "else", "match", "return", "mut", "dyn", "impl", "let", "while"];
     text(tokens, at) == "::"
         && before.map_or(true, |token| !token.is_word && token.text != ">" || keywords.contains(&token.text))
 }
@@ -210,9 +199,7 @@ pub fn path_at(tokens: &[Token], mut at: usize) -> Option<Path> {
 }
 
 pub fn all_paths(tokens: &[Token]) -> Vec<Path> {
-    (0..tokens.len())
-        .flat_map(|at| path_at(tokens, at).into_iter().chain(all_paths(&tokens[at].inner)))
-        .collect()
+    (0..tokens.len()).flat_map(|at| path_at(tokens, at).into_iter().chain(all_paths(&tokens[at].inner))).collect()
 }
 
 /// One of the things that a `use` imports.
@@ -228,10 +215,8 @@ pub fn imports(tree: &[Token], source: &str) -> Vec<Import> {
     let mut found = Vec::new();
     for branch in tree.split(|token| matches!(token.text, "," | ";")).filter(|branch| !branch.is_empty()) {
         let end = branch.iter().position(|token| matches!(token.text, "as" | "{")).unwrap_or(branch.len());
-        let names =
-            branch[..end].iter().filter(|token| token.is_word || token.text == "*").map(|token| token.text);
-        let path: Path =
-            (branch[0].text == "::").then_some("").into_iter().chain(names).map(String::from).collect();
+        let names = branch[..end].iter().filter(|token| token.is_word || token.text == "*").map(|token| token.text);
+        let path: Path = (branch[0].text == "::").then_some("").into_iter().chain(names).map(String::from).collect();
         if text(branch, end) != "{" {
             let alias = branch.get(end + 1).map(|token| token.text.to_owned());
             found.push(Import { path, alias, text: source[span(branch)].to_owned() });

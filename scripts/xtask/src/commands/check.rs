@@ -26,18 +26,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, typed_in: &Path) -> Result<Status> {
-    let mut names =
-        arguments.problems.iter().map(|name| problem::named(name, typed_in)).collect::<Result<Vec<_>>>()?;
+    let mut names = arguments.problems.iter().map(|name| problem::named(name, typed_in)).collect::<Result<Vec<_>>>()?;
     names.extend(names.is_empty().then(|| problem::containing(typed_in)).flatten());
     let everything = names.is_empty();
     if everything {
         names = problem::all()?;
     }
     ensure!(!names.is_empty(), "there are no problems yet. To start one: ./scripts/new.sh 1000");
-    ensure!(
-        !arguments.copy || names.len() == 1,
-        "--copy takes one problem: ./scripts/check.sh boj9328 --copy"
-    );
+    ensure!(!arguments.copy || names.len() == 1, "--copy takes one problem: ./scripts/check.sh boj9328 --copy");
     let options = Options { copy: arguments.copy, skip_interactive: everything };
     loop {
         let before = arguments.watch.then(|| watch::Snapshot::of(&names));
@@ -73,10 +69,8 @@ fn check_many(names: &[String], options: Options) -> Result<Status> {
         Ok(())
     })?;
     let done = done.into_inner().unwrap();
-    let failed: Vec<&str> =
-        done.iter().filter(|(status, _)| *status != Status::Passed).map(|entry| entry.1).collect();
-    let list =
-        if failed.is_empty() { String::new() } else { format!(": {}", report::printable(&failed.join(" "))) };
+    let failed: Vec<&str> = done.iter().filter(|(status, _)| *status != Status::Passed).map(|entry| entry.1).collect();
+    let list = if failed.is_empty() { String::new() } else { format!(": {}", report::printable(&failed.join(" "))) };
     println!("{} problems checked, {} did not pass{list}", names.len(), failed.len());
     Ok(done.iter().map(|entry| entry.0).max().unwrap_or(Status::Unable))
 }
@@ -92,12 +86,7 @@ fn check(name: &str, options: Options, runner: &mut Runner, out: &mut dyn Write)
     })
 }
 
-fn judge_samples(
-    problem: &Problem,
-    options: Options,
-    runner: &mut Runner,
-    out: &mut dyn Write,
-) -> Result<Status> {
+fn judge_samples(problem: &Problem, options: Options, runner: &mut Runner, out: &mut dyn Write) -> Result<Status> {
     let judge = Judge::new(problem, &runner.scratch)?;
     if problem.settings.interactive {
         ensure!(options.skip_interactive, "it compiles, but check.sh cannot judge an interactive problem");
@@ -167,14 +156,11 @@ impl Debugger {
         }
         let program = match self.0.get_or_insert_with(|| build(problem, Role::Debug, &runner.scratch)) {
             Ok(program) => program,
-            Err(error) => {
-                return Ok(report::section("it does not compile with debug assertions", &error.to_string()))
-            }
+            Err(error) => return Ok(report::section("it does not compile with debug assertions", &error.to_string())),
         };
         let limits = Limits { cpu_ms: 3 * u64::from(problem.settings.time_limit_ms), ..Limits::GENEROUS };
         let stderr = program.lines.translate(&runner.run(&program.executable, &[], input, limits)?.stderr);
-        let [said, said_before] =
-            [&stderr, &judgement.outcome.stderr].map(|text| report::without_panic_noise(text));
+        let [said, said_before] = [&stderr, &judgement.outcome.stderr].map(|text| report::without_panic_noise(text));
         let overflow = said.lines().zip(said.lines().skip(1)).find_map(|(first, second)| {
             let place = first.strip_prefix("panicked at ")?.trim_end_matches(':');
             second

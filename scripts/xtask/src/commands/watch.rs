@@ -13,16 +13,13 @@ pub struct Snapshot(BTreeMap<PathBuf, [i64; 4]>);
 
 impl Snapshot {
     pub fn of(problems: &[String]) -> Self {
-        let folders =
-            problems.iter().flat_map(|name| [name.into(), samples_folder(name)]).chain(["common".into()]);
+        let folders = problems.iter().flat_map(|name| [name.into(), samples_folder(name)]).chain(["common".into()]);
         let entries = folders.flat_map(|folder| WalkDir::new(folder).follow_links(true)).flatten();
         // Editors' swap and backup files must not set it off.
         let is_watched = |path: &Path| {
             let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
             !hidden
-                && path
-                    .extension()
-                    .is_some_and(|extension| ["rs", "toml", "in", "out"].iter().any(|e| extension == *e))
+                && path.extension().is_some_and(|extension| ["rs", "toml", "in", "out"].iter().any(|e| extension == *e))
         };
         let paths = entries.map(walkdir::DirEntry::into_path).filter(|path| is_watched(path));
         let stamp = |path: PathBuf| {

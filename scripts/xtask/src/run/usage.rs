@@ -72,17 +72,14 @@ impl Family {
         self.strangers = &self.strangers & &alive;
         for id in &alive - &self.strangers {
             let Some(fields) = stat(format!("/proc/{id}")) else { continue };
-            let number =
-                |field: usize| fields.get(field - 3).and_then(|text| text.parse::<u64>().ok()).unwrap_or(0);
+            let number = |field: usize| fields.get(field - 3).and_then(|text| text.parse::<u64>().ok()).unwrap_or(0);
             let parent = number(4) as pid_t;
             if parent == warden || self.members.contains(&parent) {
                 self.members.insert(id);
-                usage.cpu +=
-                    Duration::from_millis((14..=17).map(number).sum::<u64>() * 1000 / ticks_per_second);
+                usage.cpu += Duration::from_millis((14..=17).map(number).sum::<u64>() * 1000 / ticks_per_second);
                 usage.resident_bytes += number(24) * page;
-                let is_runnable = |thread: &pid_t| {
-                    stat(format!("/proc/{id}/task/{thread}")).is_some_and(|fields| fields[0] == "R")
-                };
+                let is_runnable =
+                    |thread: &pid_t| stat(format!("/proc/{id}/task/{thread}")).is_some_and(|fields| fields[0] == "R");
                 usage.runnable = usage.runnable || ids(&format!("/proc/{id}/task")).iter().any(is_runnable);
             } else if parent <= id || self.strangers.contains(&parent) {
                 self.strangers.insert(id); // otherwise ids have wrapped round, and its parent is yet to be seen
@@ -97,21 +94,14 @@ impl Family {
     pub fn usage(&mut self) -> Usage {
         // SAFETY: all zeros is valid for both structs, and each call gets a live one with its size.
         let (task, timebase) = unsafe {
-            let (mut task, mut timebase) =
-                std::mem::zeroed::<(libc::proc_taskinfo, libc::mach_timebase_info)>();
+            let (mut task, mut timebase) = std::mem::zeroed::<(libc::proc_taskinfo, libc::mach_timebase_info)>();
             let size = std::mem::size_of_val(&task) as libc::c_int;
-            libc::proc_pidinfo(
-                self.leader,
-                libc::PROC_PIDTASKINFO,
-                0,
-                std::ptr::from_mut(&mut task).cast(),
-                size,
-            );
+            libc::proc_pidinfo(self.leader, libc::PROC_PIDTASKINFO, 0, std::ptr::from_mut(&mut task).cast(), size);
             libc::mach_timebase_info(&mut timebase);
             (task, timebase)
         };
-        let nanoseconds = (task.pti_total_user + task.pti_total_system) * u64::from(timebase.numer)
-            / u64::from(timebase.denom);
+        let nanoseconds =
+            (task.pti_total_user + task.pti_total_system) * u64::from(timebase.numer) / u64::from(timebase.denom);
         Usage {
             cpu: Duration::from_nanos(nanoseconds),
             resident_bytes: task.pti_resident_size,

@@ -1,7 +1,7 @@
 //! The process that starts a program, enforces its limits and leaves nothing of it behind.
 
 use super::usage::Family;
-use super::{Ending, Limits, Measured, Request};
+use super::{open_stream, Ending, Measured, Request, STDERR, STDOUT};
 use anyhow::{ensure, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -10,8 +10,6 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 pub const COMMAND: &str = "warden";
-pub(super) const STDOUT: &str = "stdout";
-pub(super) const STDERR: &str = "stderr";
 const STACK_BYTES: u64 = 8 << 20;
 const TICK: Duration = Duration::from_millis(10);
 
@@ -27,35 +25,35 @@ pub fn serve() -> Result<()> {
         #[cfg(target_os = "linux")]
         libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1);
     }
+    let streams = [open_stream(STDOUT)?, open_stream(STDERR)?];
     let served = io::stdin().lines().try_for_each(|line| {
-        let measured = watch(&serde_json::from_str(&line?)?, parent)?;
+        let measured = watch(&serde_json::from_str(&line?)?, &streams, parent)?;
         Ok(io::stdout().write_all((serde_json::to_string(&measured)? + "\n").as_bytes())?)
     });
     fs::remove_dir_all(scratch)?;
     served.or_else(|error| if parent_id() == parent { Err(error) } else { Ok(()) })
 }
 
-fn start(request: &Request) -> Result<libc::pid_t> {
-    let fresh = |name: &str| fs::remove_file(name).or(Ok(())).and_then(|()| File::create(name));
+fn start(request: &Request, streams: &[File; 2]) -> Result<libc::pid_t> {
     let mut command = Command::new(&request.program);
     command.args(&request.arguments).env_clear().process_group(0);
-    command.stdin(File::open(&request.input)?).stdout(fresh(STDOUT)?).stderr(fresh(STDERR)?);
-    let Limits { cpu_ms, file_bytes, .. } = request.limits;
-    let limits = [
-        (libc::RLIMIT_STACK, STACK_BYTES),
-        (libc::RLIMIT_CORE, 0),
-        (libc::RLIMIT_FSIZE, file_bytes),
-        (libc::RLIMIT_CPU, cpu_ms / 1000 + 2), // in case the warden itself is killed
-    ];
-    // SAFETY: the closure only makes system calls.
-    unsafe {
-        command.pre_exec(move || {
-            // This fails only where the hard limit is lower already.
-            limits.iter().for_each(|&(kind, most)| {
-                _ = libc::setrlimit(kind, &libc::rlimit { rlim_cur: most, rlim_max: most })
-            });
-            Ok(())
-        });
+    command.stdin(File::open(&request.input)?).stdout(streams[0].try_clone()?).stderr(streams[1].try_clone()?);
+    // The program inherits these.
+    for (kind, most) in
+        [(libc::RLIMIT_STACK, STACK_BYTES), (libc::RLIMIT_CORE, 0), (libc::RLIMIT_FSIZE, request.limits.file_bytes)]
+    {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the pointers are to live values.
+        unsafe {
+            libc::getrlimit(kind, &mut limit);
+            libc::setrlimit(kind, &libc::rlimit { rlim_cur: most.min(limit.rlim_max), ..limit });
+        }
+    }
+    if request.limits.exact_memory {
+        // A hook makes std fork. Its faster default shares this process's memory until `exec`, and all of
+        // that would count as the program's.
+        // SAFETY: the hook does nothing.
+        unsafe { command.pre_exec(|| Ok(())) };
     }
     Ok(command.spawn()?.id() as libc::pid_t)
 }
@@ -64,19 +62,14 @@ fn set_ticks(interval: Duration) {
     let time = libc::timeval { tv_sec: 0, tv_usec: interval.as_micros() as _ };
     // SAFETY: the pointer is to a live value.
     unsafe {
-        libc::setitimer(
-            libc::ITIMER_REAL,
-            &libc::itimerval { it_interval: time, it_value: time },
-            std::ptr::null_mut(),
-        )
+        libc::setitimer(libc::ITIMER_REAL, &libc::itimerval { it_interval: time, it_value: time }, std::ptr::null_mut())
     };
 }
 
-fn watch(request: &Request, parent: u32) -> Result<Measured> {
-    let (cpu_limit, memory_limit) =
-        (Duration::from_millis(request.limits.cpu_ms), request.limits.memory_bytes);
+fn watch(request: &Request, streams: &[File; 2], parent: u32) -> Result<Measured> {
+    let (cpu_limit, memory_limit) = (Duration::from_millis(request.limits.cpu_ms), request.limits.memory_bytes);
     let started = Instant::now();
-    let mut family = Family::of(start(request)?);
+    let mut family = Family::of(start(request, streams)?);
     let (mut cpu, mut peak_bytes, mut idle) = (Duration::ZERO, 0, Duration::ZERO);
     // Only time spent asleep counts against the clock, so waiting for a busy processor is never a TLE.
     let idle_limit = cpu_limit + Duration::from_secs(1);
@@ -98,8 +91,7 @@ fn watch(request: &Request, parent: u32) -> Result<Measured> {
 
     let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = cpu.max(duration(total.ru_utime) + duration(total.ru_stime));
-    let peak_bytes =
-        peak_bytes.max(total.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 });
+    let peak_bytes = peak_bytes.max(total.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 });
     let ending = match libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status)) {
         _ if peak_bytes > memory_limit => Ending::OverMemory,
         Some(libc::SIGXFSZ) => Ending::OverOutput,

@@ -15,7 +15,7 @@ fn run(runner: &mut Runner, program: &Path, arguments: &[&str], input: impl AsRe
         program,
         arguments,
         input.as_ref(),
-        Limits { file_bytes: 400 * MEGABYTE, ..Limits::GENEROUS },
+        Limits { file_bytes: 400 * MEGABYTE, exact_memory: true, ..Limits::GENEROUS },
     )?;
     ensure!(outcome.measured.ending == Ending::Exited(0), "{arguments:?} failed: {}", outcome.stderr);
     Ok(outcome)
@@ -50,19 +50,13 @@ pub fn solutions(sandbox: &Sandbox) -> Result<()> {
                 let [fast, naive, empty] =
                     [&fast, &naive, &empty].map(|program| run(runner, &program.executable, &[], &input));
                 let outcomes = [fast?, naive?, empty?];
-                ensure!(
-                    outcomes[0].stdout == outcomes[1].stdout,
-                    "{name} and its naive solution disagree on {shape}"
-                );
+                ensure!(outcomes[0].stdout == outcomes[1].stdout, "{name} and its naive solution disagree on {shape}");
                 peak = megabytes(&outcomes[0]).max(peak);
                 Ok(outcomes.map(|outcome| outcome.measured.wall))
             })?;
             // Below 0.02 ms, a difference of two start-ups is noise.
             let [fast, naive] = [fast, naive].map(|time| (time - empty).max(0.02));
-            println!(
-                "| {name} {shape} | {fast:.2} | {naive:.2} | {:.0}x | {empty:.2} | {peak:.1} |",
-                naive / fast
-            );
+            println!("| {name} {shape} | {fast:.2} | {naive:.2} | {:.0}x | {empty:.2} | {peak:.1} |", naive / fast);
         }
     }
     Ok(())
@@ -77,27 +71,19 @@ pub fn scanner(sandbox: &Sandbox) -> Result<()> {
     for (kind, count) in kinds.lines().map(|kind| (kind, "3000000")).chain([("u32 below 1e9", "30000000")]) {
         let text = run(runner, &reading.executable, &[kind, count, "write"], NO_INPUT)?.stdout;
         let (input, mut peak) = (runner.file("input", &text)?, 0.0);
-        let [ours, std, floor, ours_piped, std_piped] =
-            best_of(if count.len() > 7 { 3 } else { 11 }, || {
-                let [ours, std, floor] = ["scanner", "std", "floor"]
-                    .map(|way| run(runner, &reading.executable, &[kind, count, way], &input));
-                let [ours_piped, std_piped] = ["scanner", "std"].map(|way| {
-                    run(
-                        runner,
-                        Path::new("/bin/sh"),
-                        &["-c", "cat | \"$@\"", "sh", &path, kind, count, way],
-                        &input,
-                    )
-                });
-                let outcomes = [ours?, std?, floor?, ours_piped?, std_piped?];
-                ensure!(outcomes[0].stdout == outcomes[1].stdout, "the scanner and std disagree on {kind}");
-                peak = megabytes(&outcomes[0]).max(peak);
-                Ok(outcomes.map(|outcome| outcome.measured.wall))
-            })?;
+        let [ours, std, floor, ours_piped, std_piped] = best_of(if count.len() > 7 { 3 } else { 11 }, || {
+            let [ours, std, floor] =
+                ["scanner", "std", "floor"].map(|way| run(runner, &reading.executable, &[kind, count, way], &input));
+            let [ours_piped, std_piped] = ["scanner", "std"].map(|way| {
+                run(runner, Path::new("/bin/sh"), &["-c", "cat | \"$@\"", "sh", &path, kind, count, way], &input)
+            });
+            let outcomes = [ours?, std?, floor?, ours_piped?, std_piped?];
+            ensure!(outcomes[0].stdout == outcomes[1].stdout, "the scanner and std disagree on {kind}");
+            peak = megabytes(&outcomes[0]).max(peak);
+            Ok(outcomes.map(|outcome| outcome.measured.wall))
+        })?;
         let (size, file, pipe) = (text.len() / 1_000_000, std / ours, std_piped / ours_piped);
-        println!(
-            "| {kind} | {size} | {ours:.1} | {std:.1} | {floor:.1} | {file:.1}x | {pipe:.1}x | {peak:.1} |"
-        );
+        println!("| {kind} | {size} | {ours:.1} | {std:.1} | {floor:.1} | {file:.1}x | {pipe:.1}x | {peak:.1} |");
     }
     Ok(())
 }

@@ -17,11 +17,7 @@ fn timed(mut command: Command, status: i32) -> Result<(Duration, String)> {
     let started = Instant::now();
     let output = command.output()?;
     let (elapsed, text) = (started.elapsed(), String::from_utf8(output.stdout)?);
-    ensure!(
-        output.status.code() == Some(status),
-        "{command:?}: {text}{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    ensure!(output.status.code() == Some(status), "{command:?}: {text}{}", String::from_utf8_lossy(&output.stderr));
     Ok((elapsed, text))
 }
 
@@ -44,8 +40,7 @@ pub fn check(sandbox: &Sandbox) -> Result<()> {
     let manifest = read_text(Path::new("boj1194/Cargo.toml"))?;
     for number in 20_000..20_998 {
         sandbox.write(&format!("boj{number}/Cargo.toml"), manifest.replace("1194", &number.to_string()))?;
-        sandbox
-            .write(&format!("boj{number}/src/main.rs"), format!("fn main() {{ println!(\"{number}\") }}"))?;
+        sandbox.write(&format!("boj{number}/src/main.rs"), format!("fn main() {{ println!(\"{number}\") }}"))?;
         sandbox.write(&format!("samples/{number}/1.in"), "")?;
         sandbox.write(&format!("samples/{number}/1.out"), number.to_string())?;
     }
@@ -58,23 +53,25 @@ pub fn check(sandbox: &Sandbox) -> Result<()> {
     }
     sandbox.write("common/src/lib.rs", library)?;
     row(&format!("and 100 unused modules of {} lines", module.lines().count()))?;
-    let [first, again] =
-        [(); 2].map(|()| timed(sandbox.script("check"), 0).map(|(time, _)| time.as_secs_f64()));
-    println!(
-        "\nChecking all 1,000 (998 of them one line long): {:.0} s at first, {:.1} s again.",
-        first?, again?
-    );
+    let [first, again] = [(); 2].map(|()| timed(sandbox.script("check"), 0).map(|(time, _)| time.as_secs_f64()));
+    println!("\nChecking all 1,000 (998 of them one line long): {:.0} s at first, {:.1} s again.", first?, again?);
     Ok(())
 }
 
 pub fn stress(sandbox: &Sandbox) -> Result<()> {
-    heading("problem | cases a second | the same three processes, started bare | ratio");
-    for name in SHOWPIECES {
-        let text = timed(sandbox.script(&format!("stress {name} --seed 1 --seconds 5")), 0)?.1;
-        let rate: f64 =
-            text.rsplit('(').next().and_then(|rest| rest.split(' ').next()).context("no rate")?.parse()?;
-        let bare = bare_rate(name)?;
-        println!("| {name} | {rate:.0} | {bare:.0} | {:.0}% |", 100.0 * rate / bare);
+    heading("cases | a second | the same three processes, started bare | ratio");
+    for (name, small) in [("boj9328", false), ("boj1194", false), ("boj1194", true)] {
+        let path = format!("{name}/stress/generate.rs");
+        let generator = read_text(Path::new(&path))?;
+        sandbox.write(&path, if small { generator.replace("..=50", "..=8") } else { generator.clone() })?;
+        let [ours, bare] = best_of(5, || {
+            let text = timed(sandbox.script(&format!("stress {name} --seconds 2")), 0)?.1;
+            let rate = text.rsplit('(').next().and_then(|rest| rest.split(' ').next()).context("no rate")?;
+            Ok([Duration::from_secs(1) / rate.parse()?, bare_case(name)?])
+        })?;
+        let sizes = if small { "up to 8 by 8" } else { "all sizes" };
+        println!("| {name}, {sizes} | {:.0} | {:.0} | {:.0}% |", 1000.0 / ours, 1000.0 / bare, 100.0 * bare / ours);
+        sandbox.write(&path, generator)?;
     }
     heading("planted mistake | seconds, with compiling | cells");
     for name in SHOWPIECES {
@@ -92,15 +89,14 @@ pub fn stress(sandbox: &Sandbox) -> Result<()> {
     Ok(())
 }
 
-/// How often a second every core can run the generator and both solutions on a tiny input, and do nothing else.
-fn bare_rate(name: &str) -> Result<f64> {
+/// The time per case when every core runs the generator and both solutions on a tiny input, and nothing else.
+fn bare_case(name: &str) -> Result<Duration> {
     let (problem, runner) = (Problem::load(name)?, Runner::start()?);
-    let programs =
-        [Role::Generator, Role::Naive, Role::Submission].map(|role| build(&problem, role, &runner.scratch));
+    let programs = [Role::Generator, Role::Naive, Role::Submission].map(|role| build(&problem, role, &runner.scratch));
     let programs = programs.into_iter().collect::<Result<Vec<_>>>()?;
     let (started, rounds) = (Instant::now(), AtomicU32::new(0));
     on_every_core(usize::MAX, |_| {
-        while started.elapsed().as_secs() < 5 {
+        while started.elapsed().as_secs() < 2 {
             for program in &programs {
                 let mut command = Command::new(&program.executable);
                 command.args(["1", "0"]).env_clear().stdin(File::open(samples_folder(name).join("1.in"))?);
@@ -110,5 +106,5 @@ fn bare_rate(name: &str) -> Result<f64> {
         }
         Ok(())
     })?;
-    Ok(f64::from(rounds.into_inner()) / started.elapsed().as_secs_f64())
+    Ok(started.elapsed() / rounds.into_inner())
 }

@@ -38,10 +38,7 @@ pub fn serve(port: u16) -> Result<Status> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
         format!("cannot listen on port {port}. Try another that the extension sends to: ./scripts/new.sh --listen --port 10045")
     })?;
-    println!(
-        "listening on {}; click Competitive Companion on a problem's page. Ctrl-C stops",
-        listener.local_addr()?
-    );
+    println!("listening on {}; click Competitive Companion on a problem's page. Ctrl-C stops", listener.local_addr()?);
     for stream in listener.incoming().flatten() {
         // A thread each, so that a connection which says nothing holds up no other.
         std::thread::spawn(move || answer(&stream));
@@ -69,10 +66,7 @@ fn answer(mut stream: &TcpStream) -> io::Result<()> {
 fn receive(stream: &TcpStream) -> Result<Sent> {
     let (mut reader, mut head) = (BufReader::new(stream).take(LARGEST_HEAD), Vec::new());
     while !head.ends_with(b"\r\n\r\n") {
-        ensure!(
-            reader.read_until(b'\n', &mut head).context("no request came")? > 0,
-            "not a whole HTTP request"
-        );
+        ensure!(reader.read_until(b'\n', &mut head).context("no request came")? > 0, "not a whole HTTP request");
     }
     let mut headers = [httparse::EMPTY_HEADER; 64];
     let mut request = httparse::Request::new(&mut headers);
@@ -83,20 +77,14 @@ fn receive(stream: &TcpStream) -> Result<Sent> {
     };
     // Browsers name the sender of every POST, and a page cannot claim an extension's scheme.
     let extensions = ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
-    if let Some(origin) =
-        header("origin").filter(|origin| !extensions.iter().any(|scheme| origin.starts_with(scheme)))
+    if let Some(origin) = header("origin").filter(|origin| !extensions.iter().any(|scheme| origin.starts_with(scheme)))
     {
         bail!("this request comes from a web page ({origin}), not from the extension");
     }
     let is_json = header("content-type").is_some_and(|kind| kind.starts_with("application/json"));
     ensure!(request.method == Some("POST") && is_json, "expected a POST with Content-Type: application/json");
-    let length: u64 =
-        header("content-length").and_then(|length| length.parse().ok()).context("no Content-Length")?;
-    ensure!(
-        length <= LARGEST_BODY,
-        "the body is {length} bytes, over the limit of {} MB",
-        LARGEST_BODY >> 20
-    );
+    let length: u64 = header("content-length").and_then(|length| length.parse().ok()).context("no Content-Length")?;
+    ensure!(length <= LARGEST_BODY, "the body is {length} bytes, over the limit of {} MB", LARGEST_BODY >> 20);
     reader.set_limit(length);
     let mut body = Vec::new();
     reader.read_to_end(&mut body).context("the body is cut short")?;
@@ -106,28 +94,23 @@ fn receive(stream: &TcpStream) -> Result<Sent> {
 fn save(sent: &Sent) -> Result<()> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
-    let number = number_in_address(&sent.url).with_context(|| {
-        format!("{} is not a Baekjoon problem (https://www.acmicpc.net/problem/NUMBER)", sent.url)
-    })?;
+    let number = number_in_address(&sent.url)
+        .with_context(|| format!("{} is not a Baekjoon problem (https://www.acmicpc.net/problem/NUMBER)", sent.url))?;
     let (name, limits) = (format!("boj{number}"), (sent.time_limit.get(), sent.memory_limit.get()));
     let (time_limit_ms, memory_limit_mb) = limits;
     let (title, interactive) = (sent.name.clone(), sent.interactive);
     println!("{name} {}", printable(&title));
     create(number, &Settings { title, time_limit_ms, memory_limit_mb, interactive, ..Settings::default() })?;
-    if Problem::load(&name)
-        .is_ok_and(|own| (own.settings.time_limit_ms, own.settings.memory_limit_mb) != limits)
-    {
-        println!(
-            "the page gives limits of {time_limit_ms} ms and {memory_limit_mb} MB, unlike {name}/Cargo.toml"
-        );
+    if Problem::load(&name).is_ok_and(|own| (own.settings.time_limit_ms, own.settings.memory_limit_mb) != limits) {
+        println!("the page gives limits of {time_limit_ms} ms and {memory_limit_mb} MB, unlike {name}/Cargo.toml");
     }
     for example in &sent.tests {
         println!("{}", samples::add(&samples_folder(&name), "", &example.input, &example.output)?);
     }
     match interactive {
-        true => println!(
-            "it is interactive, so check.sh cannot judge it. To submit: ./scripts/bundle.sh {name} --copy"
-        ),
+        true => {
+            println!("it is interactive, so check.sh cannot judge it. To submit: ./scripts/bundle.sh {name} --copy")
+        }
         false => println!("write {name}/src/main.rs, then: ./scripts/check.sh {name} --copy"),
     }
     Ok(())

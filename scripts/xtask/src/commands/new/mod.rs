@@ -32,15 +32,12 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     if arguments.listen {
         return listen::serve(arguments.port);
     }
-    let given = arguments
-        .number
-        .as_deref()
-        .context("name a problem: ./scripts/new.sh 1000, or ./scripts/new.sh --listen")?;
-    let number = parse_number(given.trim_start_matches("boj").trim_end_matches('/'))
-        .or_else(|| number_in_address(given));
-    let number = number.with_context(|| {
-        format!("{given:?} is not a Baekjoon number or address. Try: ./scripts/new.sh 1000")
-    })?;
+    let given =
+        arguments.number.as_deref().context("name a problem: ./scripts/new.sh 1000, or ./scripts/new.sh --listen")?;
+    let number =
+        parse_number(given.trim_start_matches("boj").trim_end_matches('/')).or_else(|| number_in_address(given));
+    let number =
+        number.with_context(|| format!("{given:?} is not a Baekjoon number or address. Try: ./scripts/new.sh 1000"))?;
     let name = format!("boj{number}");
     let settings = Settings { time_limit_ms: 1000, memory_limit_mb: 256, ..Settings::default() };
     if create(number, &settings)? {
@@ -49,10 +46,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     if arguments.paste {
         let input = ask("input")?;
         let answer = ask("output")?;
-        ensure!(
-            !answer.trim().is_empty(),
-            "the output is empty, so nothing was saved. --paste needs a terminal"
-        );
+        ensure!(!answer.trim().is_empty(), "the output is empty, so nothing was saved. --paste needs a terminal");
         println!("{}", samples::add(&samples_folder(&name), "", &input, &answer)?);
     } else if samples::list(&samples_folder(&name))?.is_empty() {
         println!("add a sample: ./scripts/new.sh {number} --paste");
@@ -66,8 +60,7 @@ fn parse_number(digits: &str) -> Option<u32> {
 }
 
 fn number_in_address(address: &str) -> Option<u32> {
-    let rest =
-        address.trim_start_matches("https://").trim_start_matches("http://").trim_start_matches("www.");
+    let rest = address.trim_start_matches("https://").trim_start_matches("http://").trim_start_matches("www.");
     let rest = rest.strip_prefix("acmicpc.net/problem/").or(rest.strip_prefix("boj.kr/"))?;
     parse_number(rest.split(['?', '#']).next()?.trim_end_matches('/'))
 }
@@ -102,11 +95,8 @@ fn create(number: u32, settings: &Settings) -> Result<bool> {
                 ))
         };
         // The title goes in last, and quoted, so that nothing in it is taken for a placeholder or for TOML.
-        let manifest =
-            fill("manifest.toml")?.replace("{{title}}", &toml::Value::from(title.as_str()).to_string());
-        manifest
-            .parse::<toml::Table>()
-            .context("scripts/templates/manifest.toml does not give valid TOML")?;
+        let manifest = fill("manifest.toml")?.replace("{{title}}", &toml::Value::from(title.as_str()).to_string());
+        manifest.parse::<toml::Table>().context("scripts/templates/manifest.toml does not give valid TOML")?;
         // The folder appears whole or not at all: half a crate would stop Cargo for every problem.
         let staging = tempfile::Builder::new().prefix(".new-").tempdir_in(".")?;
         let folder = staging.path().join(&name);
@@ -124,10 +114,7 @@ fn create(number: u32, settings: &Settings) -> Result<bool> {
     }
     fs::create_dir_all(samples_folder(&name))?;
     // In a group of its own, Ctrl-C lets it finish.
-    let cargo = Command::new("cargo")
-        .args(["update", "--workspace", "--offline", "--quiet"])
-        .process_group(0)
-        .output();
+    let cargo = Command::new("cargo").args(["update", "--workspace", "--offline", "--quiet"]).process_group(0).output();
     let cargo = cargo.context("cannot run cargo. Install Rust from https://rustup.rs")?;
     if !cargo.status.success() {
         eprint!("Cargo.lock is not updated, because Cargo says:\n{}", String::from_utf8_lossy(&cargo.stderr));

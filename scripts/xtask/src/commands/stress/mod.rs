@@ -60,8 +60,8 @@ pub fn run(arguments: &Arguments, typed_in: &Path) -> Result<Status> {
     let mut runner = Runner::start()?;
     let (judge, generator, naive) = std::thread::scope(|scope| {
         let (problem, scratch) = (&problem, &runner.scratch);
-        let helpers = [Role::Generator, Role::Naive]
-            .map(|role| scope.spawn(move || build_helper(problem, role, scratch)));
+        let helpers =
+            [Role::Generator, Role::Naive].map(|role| scope.spawn(move || build_helper(problem, role, scratch)));
         let judge = Judge::new(problem, scratch);
         let [generator, naive] = helpers.map(|helper| helper.join().expect("a build panicked"));
         (judge, generator, naive)
@@ -93,8 +93,7 @@ fn create_missing_files(problem: &Problem) -> Result<()> {
         fs::create_dir_all(problem.file("stress"))?;
         File::create_new(&path)?.write_all(text.as_bytes())?;
         if !read_text(&manifest)?.contains(&format!("stress/{name}.rs")) {
-            let example =
-                format!("\n[[example]]\nname = \"{}-{name}\"\npath = \"stress/{name}.rs\"\n", problem.name);
+            let example = format!("\n[[example]]\nname = \"{}-{name}\"\npath = \"stress/{name}.rs\"\n", problem.name);
             File::options().append(true).open(manifest)?.write_all(example.as_bytes())?;
         }
         created += &format!("\n  {}: {task}", path.display());
@@ -112,9 +111,7 @@ impl Tester<'_> {
         let (next, started) = (AtomicU64::new(0), Instant::now());
         let failures: Mutex<Vec<(u64, Result<Counterexample>)>> = Mutex::default();
         on_every_core(usize::MAX, |runner| {
-            while failures.lock().unwrap().is_empty()
-                && (started.elapsed() < duration || next.load(Relaxed) == 0)
-            {
+            while failures.lock().unwrap().is_empty() && (started.elapsed() < duration || next.load(Relaxed) == 0) {
                 let case = next.fetch_add(1, Relaxed);
                 if case % 64 == 0 {
                     report::progress(&format!("{case} cases in {} s", started.elapsed().as_secs()));
@@ -136,16 +133,10 @@ impl Tester<'_> {
     /// `files` are where to record the generator's choices, and then where to replay them from.
     fn generate(&self, runner: &mut Runner, case: u64, files: &[&str]) -> Result<String> {
         // Sizes grow over the first few hundred cases, and small ones stay common after that.
-        let (seed, largest) =
-            (hash([self.seed, case].map(u64::to_le_bytes).concat().as_slice()), 100.min(case / 5));
+        let (seed, largest) = (hash([self.seed, case].map(u64::to_le_bytes).concat().as_slice()), 100.min(case / 5));
         let size = if case % 8 == 7 { largest } else { (seed >> 32) % (largest + 1) };
         let (seed, size) = (seed.to_string(), size.to_string());
-        self.helper(
-            runner,
-            Role::Generator,
-            &[&[seed.as_str(), &size], files].concat(),
-            Path::new("/dev/null"),
-        )
+        self.helper(runner, Role::Generator, &[&[seed.as_str(), &size], files].concat(), Path::new("/dev/null"))
     }
 
     fn test(&self, runner: &mut Runner, input: String) -> Result<Option<Counterexample>> {
@@ -162,26 +153,18 @@ impl Tester<'_> {
         let outcome = runner.run(&program.executable, arguments, input, Limits::GENEROUS)?;
         if let Some((_, cause)) = failure(&outcome, Limits::GENEROUS.file_bytes - 1) {
             let stderr = report::without_panic_noise(&program.lines.translate(&outcome.stderr));
-            let (source, stderr) =
-                (role.source(self.judge.problem), report::section("standard error", &stderr));
+            let (source, stderr) = (role.source(self.judge.problem), report::section("standard error", &stderr));
             bail!("{} failed, so nothing was saved: {cause}\n{stderr}", source.display());
         }
         Ok(samples::tidy(&String::from_utf8_lossy(&outcome.stdout)))
     }
 
     /// The generator's input and the choices behind it, when it replays `choices` or, with none, draws afresh.
-    fn record(
-        &self,
-        runner: &mut Runner,
-        case: u64,
-        choices: Option<&[Choice]>,
-    ) -> Result<(String, Vec<Choice>)> {
-        let lines =
-            choices.unwrap_or_default().iter().map(|choice| format!("{} {}\n", choice.place, choice.value));
+    fn record(&self, runner: &mut Runner, case: u64, choices: Option<&[Choice]>) -> Result<(String, Vec<Choice>)> {
+        let lines = choices.unwrap_or_default().iter().map(|choice| format!("{} {}\n", choice.place, choice.value));
         runner.file("replay", lines.collect::<String>().as_bytes())?;
         let recorded = runner.file("record", b"")?;
-        let input =
-            self.generate(runner, case, if choices.is_some() { &["record", "replay"] } else { &["record"] })?;
+        let input = self.generate(runner, case, if choices.is_some() { &["record", "replay"] } else { &["record"] })?;
         let parse = |line: &str| {
             let (place, value) = line.split_once(' ')?;
             Some(Choice { place: place.parse().ok()?, value: value.parse().ok()? })

@@ -90,8 +90,7 @@ impl<F: FnMut(&[Choice], &[Choice]) -> Option<(Vec<Choice>, bool)>> Shrinker<F> 
         while let Some(&at) = self.positions(place).get(nth) {
             let value = self.best[at].value;
             // All the way down, then half as far, and so on to one step.
-            let mut steps =
-                std::iter::successors(Some(value), |step| Some(step / 2)).take_while(|&step| step > 0);
+            let mut steps = std::iter::successors(Some(value), |step| Some(step / 2)).take_while(|&step| step > 0);
             let lowered = steps.any(|step| self.attempt(&self.with_value(&[at], value - step)));
             nth += usize::from(!lowered && (value == 0 || !self.remove_a_part(at)));
         }
@@ -100,18 +99,13 @@ impl<F: FnMut(&[Choice], &[Choice]) -> Option<(Vec<Choice>, bool)>> Shrinker<F> 
     /// Lowering the size at `at` by one has just dropped the last row, column, item or case, and the failure
     /// went with it. Drops each of the others instead.
     fn remove_a_part(&mut self, at: usize) -> bool {
-        let (lowered, made) =
-            (self.with_value(&[at], self.best[at].value - 1), std::mem::take(&mut self.made));
-        let count =
-            |choices: &[Choice], place: u64| choices.iter().filter(|choice| choice.place == place).count();
-        let end = (at + 1..lowered.len())
-            .find(|&next| lowered[next].place == lowered[at].place)
-            .unwrap_or(lowered.len());
+        let (lowered, made) = (self.with_value(&[at], self.best[at].value - 1), std::mem::take(&mut self.made));
+        let count = |choices: &[Choice], place: u64| choices.iter().filter(|choice| choice.place == place).count();
+        let end =
+            (at + 1..lowered.len()).find(|&next| lowered[next].place == lowered[at].place).unwrap_or(lowered.len());
         let mut seen = BTreeSet::new();
-        let places =
-            lowered[at + 1..end].iter().map(|choice| choice.place).filter(|&place| seen.insert(place));
-        let mut losses =
-            places.map(|place| (place, count(&lowered, place).saturating_sub(count(&made, place))));
+        let places = lowered[at + 1..end].iter().map(|choice| choice.place).filter(|&place| seen.insert(place));
+        let mut losses = places.map(|place| (place, count(&lowered, place).saturating_sub(count(&made, place))));
         let Some((first, lost)) = losses.find(|&(_, lost)| lost > 0 && !made.is_empty()) else {
             return false;
         };
@@ -122,10 +116,7 @@ impl<F: FnMut(&[Choice], &[Choice]) -> Option<(Vec<Choice>, bool)>> Shrinker<F> 
             let mut begun = 0;
             let kept = lowered.iter().enumerate().filter(|&(i, choice)| {
                 begun += usize::from(i > at && choice.place == first);
-                begun == 0
-                    || begun > units
-                    || !is_dropped(begun - 1)
-                    || begun == units && choice.place != first
+                begun == 0 || begun > units || !is_dropped(begun - 1) || begun == units && choice.place != first
             });
             kept.map(|(_, &choice)| choice).collect()
         };

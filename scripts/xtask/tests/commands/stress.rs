@@ -1,0 +1,73 @@
+use crate::support::Workspace;
+
+/// A problem that asks for the sum of a list, with a solution that sums `values` in this way.
+fn summing(sum: &str) -> Workspace {
+    let program = |sum: &str| {
+        let read =
+            "let mut input = common::Scanner::stdin(); let n = input.read(); let values: Vec<i64> = input.read_vec(n);";
+        format!("fn main() {{ {read} println!(\"{{}}\", {sum}); }}")
+    };
+    let workspace = Workspace::solving("");
+    workspace.put("boj1/src/main.rs", program(sum));
+    workspace.put("boj1/stress/naive.rs", program("values.iter().sum::<i64>()"));
+    generate(
+        &workspace,
+        "let n = random.range(1..=60); println!(\"{n}\"); for _ in 0..n { print!(\"{} \", random.range(-999..=999)) }",
+    );
+    workspace
+}
+
+fn generate(workspace: &Workspace, body: &str) {
+    workspace.put(
+        "boj1/stress/generate.rs",
+        format!("fn main() {{ let mut random = common::Random::from_args();\n{body} }}"),
+    );
+}
+
+#[test]
+fn a_failure_is_shrunk_saved_once_and_repeatable() {
+    let workspace = summing("values.iter().filter(|&&value| value > -700).sum::<i64>()");
+    workspace.put("samples/1/stress-1.in", "0");
+    workspace.put("samples/1/stress-1.out", "0");
+    let first =
+        workspace.expect("stress 1 --seed 5 --seconds 100", 1, &["seed 5", "WA", "saved samples/1/stress-2.in"]);
+    assert_eq!(
+        [workspace.get("samples/1/stress-2.in"), workspace.get("samples/1/stress-2.out")],
+        ["1\n-700 \n", "-700\n"]
+    );
+    workspace.expect("check 1", 1, &["WA  stress-2"]);
+    workspace.expect(
+        "stress 1 --seed 5 --seconds 100",
+        1,
+        &[first.lines().nth(1).unwrap(), "already holds this input"],
+    );
+    assert!(!workspace.has("samples/1/stress-3.in"));
+}
+
+#[test]
+fn shrinking_keeps_the_generators_promises() {
+    let workspace = summing("values[0]");
+    generate(
+        &workspace,
+        "let a = random.range(5..50); let mut b = a; while b == a { b = random.range(5..50) } print!(\"2 {a} {b}\")",
+    );
+    workspace.expect("stress 1 --seed 1", 1, &[]);
+    assert!(["2 5 6\n", "2 6 5\n"].contains(&workspace.get("samples/1/stress-1.in").as_str()));
+}
+
+#[test]
+fn it_judges_with_the_problems_tolerance() {
+    let workspace = summing("values.iter().sum::<i64>() as f64 + 1e-9");
+    workspace.problem("boj1", "time-limit-ms = 1000\nmemory-limit-mb = 64\ntolerance = 1e-6");
+    workspace.expect("stress 1 --seconds 0.3", 0, &["no counterexample"]);
+}
+
+#[test]
+fn a_failing_helper_is_named_and_nothing_is_saved() {
+    let workspace = summing("0");
+    generate(&workspace, "print!(\"2 {}\", random.range(1..9))");
+    workspace.expect("stress 1", 2, &["boj1/stress/naive.rs failed", "the end of the input"]);
+    generate(&workspace, "random.range(1..1);");
+    workspace.expect("stress 1", 2, &["boj1/stress/generate.rs failed", "boj1/stress/generate.rs:2"]);
+    assert!(!workspace.has("samples/1"));
+}
