@@ -33,8 +33,11 @@ impl Random {
     /// Follows the program's arguments: `[SEED [SIZE [RECORD-FILE [REPLAY-FILE]]]]`. With none, each run
     /// differs. Panics if they are malformed.
     pub fn from_args() -> Self {
+        Self::following(std::env::args().skip(1))
+    }
+
+    fn following(mut args: impl Iterator<Item = String>) -> Self {
         let number = |text: &str| text.parse::<u64>().expect("expected a number");
-        let mut args = std::env::args().skip(1);
         let mut random = Self::seeded(args.next().map_or_else(|| RandomState::new().hash_one(0), |seed| number(&seed)));
         random.size = args.next().map_or(100, |size| number(&size));
         random.record = args.next().map(|path| (path, String::new()));
@@ -134,3 +137,6 @@ impl Drop for Random {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

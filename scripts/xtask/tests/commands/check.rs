@@ -121,8 +121,8 @@ fn peak_memory_is_the_solutions_own() {
     workspace.expect("check 1", 0, &["AC"]);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux follows a child that leaves its group")]
 fn nothing_is_left_running() {
     let workspace = Workspace::solving("");
     workspace.sample("1", "", "1\n");

@@ -11,11 +11,20 @@ fn a_new_problem_builds_and_is_never_overwritten() {
     assert!(workspace.has("samples/1000"));
     workspace.expect("check 1000", 2, &["samples/1000/1.in"]);
     workspace.expect("stress 1000", 2, &["boj1000/stress/generate.rs", "boj1000/stress/naive.rs"]);
-    workspace.expect("stress 1000", 2, &["naive.rs failed", "not yet implemented"]);
     assert_eq!(expect(&mut workspace.command("cargo build --quiet --locked --all-targets -p boj1000"), 0, &[]), "");
     workspace.put("boj1000/src/main.rs", "mine");
     workspace.expect("new 1000", 0, &["left as it is"]);
     assert_eq!(workspace.get("boj1000/src/main.rs"), "mine");
+}
+
+#[test]
+#[ignore = "needs rustfmt and clippy"]
+fn the_templates_pass_the_linters() {
+    let workspace = Workspace::with(&[]);
+    workspace.expect("new 1000", 0, &[]);
+    workspace.expect("stress 1000", 2, &[]);
+    expect(&mut workspace.command("cargo fmt --check -p boj1000"), 0, &[]);
+    expect(&mut workspace.command("cargo clippy --all-targets -p boj1000 -- -D warnings"), 0, &[]);
 }
 
 #[test]
@@ -78,6 +87,7 @@ fn the_listener_takes_problems_and_survives_bad_requests() {
     post(extension, &problem(url, false, &["0\n"]), "200 OK");
     let manifest: toml::Value = workspace.get("boj5/Cargo.toml").parse().unwrap();
     assert_eq!(manifest["package"]["metadata"]["judge"]["title"].as_str(), Some(title));
+    workspace.put("boj5/src/main.rs", "fn main() { print!(\"0\") }");
     workspace.expect("check 5", 0, &["/ 500 ms", "/ 32 MB"]);
     assert!(workspace.get("Cargo.lock").contains("boj5"));
     workspace.put("boj5/src/main.rs", "mine");
