@@ -95,7 +95,11 @@ pub fn build(problem: &Problem, role: Role, scratch: &Path) -> Result<Program> {
     ensure!(unsafe { libc::flock(lock.as_raw_fd(), libc::LOCK_EX) } == 0, "cannot lock {}", folder.display());
 
     let mut command = judge_command(&problem.edition);
-    command.args((role == Role::Debug).then_some("-Cdebug-assertions=on"));
+    command.args(match role {
+        Role::Debug => Some("-Cdebug-assertions=on"),
+        Role::Naive => Some("-Coverflow-checks=on"), // or a wrapped result would be saved as the answer
+        _ => None,
+    });
     let bundler = std::env::current_exe().and_then(fs::metadata).and_then(|this| this.modified()).ok();
     let recipe = format!("{command:?} {bundler:?}");
     // rustc shares the lock, so that it stays held if this process is killed first.

@@ -83,8 +83,11 @@ pub fn details(judgement: &Judgement, input: &str, answer: &str) -> String {
     if let Some(first) = differences.first() {
         text += &format!("      line {} differs (- expected, + printed):\n", first + 1);
         text += &diff(differences, answer.as_bytes(), &outcome.stdout, *verdict == Some(Verdict::PE));
-    } else {
+    } else if !outcome.stdout.is_empty() {
         text += &section("printed", &String::from_utf8_lossy(&outcome.stdout));
+    }
+    if outcome.stdout.is_empty() && matches!(verdict, Some(Verdict::WA) | None) {
+        text += "      it printed nothing. Note that process::exit does not flush a BufWriter\n";
     }
     text + &section("standard error", &without_panic_noise(&outcome.stderr))
 }

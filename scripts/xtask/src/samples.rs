@@ -23,19 +23,21 @@ impl Sample {
     }
 
     pub fn answer(&self) -> Result<Option<String>> {
-        self.answer_path.exists().then(|| read_text(&self.answer_path).map(|text| tidy(&text))).transpose()
+        let text = self.answer_path.exists().then(|| read_text(&self.answer_path)).transpose()?;
+        Ok(text.map(|text| without_final_blank_lines(&tidy(&text)).to_owned()))
     }
 }
 
-/// LF line ends, no blank lines at the end, and a final newline. Spaces stay: some problems count them.
-pub fn tidy(text: &str) -> String {
+/// LF line ends and a final newline. Spaces and blank lines stay: some problems count them.
+fn tidy(text: &str) -> String {
     let mut text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() };
-    let last_visible = text.trim_end().len();
-    text.truncate(text[last_visible..].find('\n').map_or(text.len(), |rest| last_visible + rest));
-    if !text.is_empty() {
-        text.push('\n');
-    }
+    text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
     text
+}
+
+pub fn without_final_blank_lines(text: &str) -> &str {
+    let visible = text.trim_end().len();
+    &text[..if visible == 0 { 0 } else { text[visible..].find('\n').map_or(text.len(), |rest| visible + rest + 1) }]
 }
 
 /// Every name with an `.in` or an `.out`, so that half a sample is never passed over in silence.
@@ -51,7 +53,7 @@ pub fn list(folder: &Path) -> Result<Vec<Sample>> {
 /// Saves a sample under the first free `PREFIX` + number, unless its input is there already, and says which.
 pub fn add(folder: &Path, prefix: &str, input: &str, answer: &str) -> Result<String> {
     let (input, answer) = (tidy(input), tidy(answer));
-    let same = |a: &str, b: &str| a.lines().map(str::trim_end).eq(b.lines().map(str::trim_end));
+    let same = |a: &str, b: &str| a.trim_end().lines().map(str::trim_end).eq(b.trim_end().lines().map(str::trim_end));
     let save = |path: &Path, text: &str| {
         let saved = fs::create_dir_all(folder).and_then(|()| File::create_new(path)?.write_all(text.as_bytes()));
         saved.with_context(|| format!("cannot save {}", path.display()))

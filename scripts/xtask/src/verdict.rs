@@ -71,7 +71,11 @@ impl<'a> Judge<'a> {
                 None => {
                     let verdict;
                     (verdict, differences) = compare(&outcome.stdout, answer.as_bytes(), settings.tolerance);
-                    (Some(verdict), String::new())
+                    let is_close = || compare(&outcome.stdout, answer.as_bytes(), Some(1e-6)).0 == Verdict::AC;
+                    let needs_hint =
+                        verdict == Verdict::WA && settings.tolerance.is_none() && answer.contains('.') && is_close();
+                    let hint = "the numbers are close. If the problem allows an error, set `tolerance` in Cargo.toml";
+                    (Some(verdict), if needs_hint { hint.into() } else { String::new() })
                 }
             },
         };

@@ -114,6 +114,13 @@ fn judge_samples(problem: &Problem, options: Options, runner: &mut Runner, out: 
         };
         let input_path = runner.file("input", input.as_bytes())?;
         let mut judgement = judge.judge(runner, &input_path, answer.as_deref())?;
+        // Blank lines at the end may be data or an editor's doing, so either reading may pass.
+        let shorter = samples::without_final_blank_lines(&input);
+        if judgement.verdict != Some(Verdict::AC) && shorter.len() < input.len() {
+            let path = runner.file("shorter", shorter.as_bytes())?;
+            let second = judge.judge(runner, &path, answer.as_deref())?;
+            judgement = if second.verdict == Some(Verdict::AC) { second } else { judgement };
+        }
         statuses.push(match judgement.verdict {
             Some(Verdict::AC) => Status::Passed,
             Some(_) => Status::Failed,

@@ -28,7 +28,7 @@ fn output_is_compared_as_the_judge_does_and_in_natural_order() {
             ("\n1\n", "1\n", "PE"),
             ("1\t\n", "1\n", "PE"),
             ("1000000000000\n", "1\n", "WA"),
-            ("1.0\n", "1\n", "WA"),
+            ("1\n", "1.0\n", "WA"),
             ("1\n", "1\n2\n", "WA"),
             ("", "1\n", "WA"),
             ("\x1b[31m\n", "1\n", "WA"),
@@ -36,7 +36,9 @@ fn output_is_compared_as_the_judge_does_and_in_natural_order() {
             (&long, &(long.clone() + "2"), "WA"),
         ],
     );
-    for words in ["+ 1··2↵", "+ 1→↵", "line 5001 differs", "+ (no such line)", "3 of 14 samples passed"] {
+    for words in
+        ["+ 1··2↵", "+ 1→↵", "line 5001 differs", "+ (no such line)", "set `tolerance`", "3 of 14 samples passed"]
+    {
         assert!(text.contains(words), "no {words:?} in {text}");
     }
     assert!(text.lines().count() < 150 && !text.contains('\x1b'), "{text}");
@@ -263,4 +265,10 @@ fn the_clipboard_keeps_only_a_passing_submission() {
         2,
         &["no clipboard", "boj1/submission/Main.rs"],
     );
+}
+
+#[test]
+fn blank_lines_at_the_end_of_an_input_may_be_data_or_not() {
+    let workspace = Workspace::solving("print!(\"{}\", std::io::stdin().lines().count());");
+    judges(&workspace, &[("a\n\n\n", "3", "AC"), ("a\r\n \r\n", "1", "AC"), ("\n", "1", "AC"), ("a\n\n\n", "2", "WA")]);
 }

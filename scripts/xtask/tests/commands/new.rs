@@ -47,7 +47,7 @@ fn paste_saves_the_next_sample() {
         assert_eq!(libc::openpty(&mut keyboard, &mut terminal, 0 as _, 0 as _, 0 as _), 0);
         (std::fs::File::from_raw_fd(keyboard), std::fs::File::from_raw_fd(terminal))
     };
-    keyboard.write_all("1 2\n\n가\n\n\x043\n\x04".as_bytes()).unwrap();
+    keyboard.write_all("1 2\n\n가\x043\n\x04".as_bytes()).unwrap();
     expect(workspace.script("new 1 --paste").stdin(terminal), 0, &["saved samples/1/2.in"]);
     assert_eq!(
         ["1.out", "2.in", "2.out"].map(|name| workspace.get(&format!("samples/1/{name}"))),

@@ -67,7 +67,18 @@ fn a_failing_helper_is_named_and_nothing_is_saved() {
     let workspace = summing("0");
     generate(&workspace, "print!(\"2 {}\", random.range(1..9))");
     workspace.expect("stress 1", 2, &["boj1/stress/naive.rs failed", "the end of the input"]);
+    generate(&workspace, "print!(\"2 {0} {0}\", i64::MAX)");
+    workspace.expect("stress 1", 2, &["boj1/stress/naive.rs failed", "with overflow"]);
     generate(&workspace, "random.range(1..1);");
     workspace.expect("stress 1", 2, &["boj1/stress/generate.rs failed", "boj1/stress/generate.rs:2"]);
     assert!(!workspace.has("samples/1"));
+}
+
+#[test]
+fn large_values_come_early() {
+    let workspace = summing("i64::from(values.iter().sum::<i64>() as i32)");
+    generate(&workspace, "print!(\"2 {} {}\", random.range(1..=i32::MAX), random.range(1..=i32::MAX))");
+    let text = workspace.expect("stress 1 --seed 1 --seconds 100", 1, &[]);
+    let case: u32 = text.split("case ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert!(case < 120, "{text}");
 }

@@ -40,8 +40,8 @@ pub fn solutions(sandbox: &Sandbox) -> Result<()> {
     let (grids, empty) = (example(sandbox, runner, "grids.rs")?, program(sandbox, runner, "fn main() {}")?);
     heading("input | submission, ms | naive, ms | ratio | start-up, ms | peak MB");
     for name in SHOWPIECES {
-        let [fast, naive] =
-            [Role::Submission, Role::Naive].map(|role| build(&Problem::load(name)?, role, &runner.scratch));
+        let [fast, naive] = ["src/main.rs", "stress/naive.rs"]
+            .map(|file| program(sandbox, runner, &read_text(&Path::new(name).join(file))?));
         let (fast, naive) = (fast?, naive?);
         for shape in ["open", "random", "letters", "maze", "snake"] {
             let text = run(runner, &grids.executable, &[name, shape], NO_INPUT)?.stdout;

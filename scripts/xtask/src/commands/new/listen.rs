@@ -35,9 +35,9 @@ struct Example {
 }
 
 pub fn serve(port: u16) -> Result<Status> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
-        format!("cannot listen on port {port}. Try another that the extension sends to: ./scripts/new.sh --listen --port 10045")
-    })?;
+    let advice = "Try another that the extension sends to: ./scripts/new.sh --listen --port 10045";
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    let listener = listener.or_else(|error| bail!("cannot listen on port {port}: {error}\n{advice}"))?;
     println!("listening on {}; click Competitive Companion on a problem's page. Ctrl-C stops", listener.local_addr()?);
     for stream in listener.incoming().flatten() {
         // A thread each, so that a connection which says nothing holds up no other.

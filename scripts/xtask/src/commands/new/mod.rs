@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     if arguments.paste {
         let input = ask("input")?;
         let answer = ask("output")?;
-        ensure!(!answer.trim().is_empty(), "the output is empty, so nothing was saved. --paste needs a terminal");
+        ensure!(!answer.trim().is_empty(), "no output was typed, so nothing was saved");
         println!("{}", samples::add(&samples_folder(&name), "", &input, &answer)?);
     } else if samples::list(&samples_folder(&name))?.is_empty() {
         println!("add a sample: ./scripts/new.sh {number} --paste");
@@ -66,9 +66,17 @@ fn number_in_address(address: &str) -> Option<u32> {
 }
 
 fn ask(what: &str) -> Result<String> {
-    println!("paste the example's {what}, then press Enter and Ctrl-D:");
-    let mut text = String::new();
-    stdin().read_to_string(&mut text).context("cannot read the example")?;
+    println!("paste the example's {what}, then press Ctrl-D:");
+    let (mut bytes, mut chunk) = (Vec::new(), [0; 8192]);
+    // A terminal hands over whole lines. Anything less, be it nothing or half a line, means Ctrl-D.
+    while let count @ 1.. = stdin().read(&mut chunk)? {
+        bytes.extend(&chunk[..count]);
+        if stdin().is_terminal() && !bytes.ends_with(b"\n") {
+            println!();
+            break;
+        }
+    }
+    let text = String::from_utf8(bytes).context("cannot read the example")?;
     // Linux drops the rest of a typed line without a word.
     let cut = stdin().is_terminal() && text.lines().any(|line| line.len() >= 4095);
     ensure!(!cut, "the terminal cuts lines at 4,095 bytes, so nothing was saved. Save this example as files");

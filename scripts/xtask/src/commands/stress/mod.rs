@@ -132,9 +132,10 @@ impl Tester<'_> {
 
     /// `files` are where to record the generator's choices, and then where to replay them from.
     fn generate(&self, runner: &mut Runner, case: u64, files: &[&str]) -> Result<String> {
-        // Sizes grow over the first few hundred cases, and small ones stay common after that.
-        let (seed, largest) = (hash([self.seed, case].map(u64::to_le_bytes).concat().as_slice()), 100.min(case / 5));
-        let size = if case % 8 == 7 { largest } else { (seed >> 32) % (largest + 1) };
+        let seed = hash(&[self.seed, case].map(u64::to_le_bytes).concat());
+        // Most cases grow slowly and stay small. One in eight grows fast, or a slow naive solution would
+        // leave no time for large values.
+        let size = if case % 8 == 7 { 100.min(2 * case) } else { (seed >> 32) % (1 + 100.min(case / 5)) };
         let (seed, size) = (seed.to_string(), size.to_string());
         self.helper(runner, Role::Generator, &[&[seed.as_str(), &size], files].concat(), Path::new("/dev/null"))
     }
@@ -147,7 +148,7 @@ impl Tester<'_> {
         Ok((judgement.verdict != Some(Verdict::AC)).then_some(Counterexample { input, answer, judgement }))
     }
 
-    /// What a helper prints, as it would be read back from a sample.
+    /// What a helper prints.
     fn helper(&self, runner: &mut Runner, role: Role, arguments: &[&str], input: &Path) -> Result<String> {
         let program = if role == Role::Naive { &self.naive } else { &self.generator };
         let outcome = runner.run(&program.executable, arguments, input, Limits::GENEROUS)?;
@@ -156,7 +157,7 @@ impl Tester<'_> {
             let (source, stderr) = (role.source(self.judge.problem), report::section("standard error", &stderr));
             bail!("{} failed, so nothing was saved: {cause}\n{stderr}", source.display());
         }
-        Ok(samples::tidy(&String::from_utf8_lossy(&outcome.stdout)))
+        Ok(String::from_utf8_lossy(&outcome.stdout).into())
     }
 
     /// The generator's input and the choices behind it, when it replays `choices` or, with none, draws afresh.
