@@ -96,9 +96,9 @@ pub fn build(problem: &Problem, role: Role, scratch: &Path) -> Result<Program> {
 
     let mut command = judge_command(&problem.edition);
     command.args(match role {
-        Role::Debug => Some("-Cdebug-assertions=on"),
-        Role::Naive => Some("-Coverflow-checks=on"), // or a wrapped result would be saved as the answer
-        _ => None,
+        Role::Debug => &["-Cdebug-assertions=on", "-Cdebuginfo=1"][..],
+        Role::Naive => &["-Coverflow-checks=on"], // or a wrapped result would be saved as the answer
+        _ => &[],
     });
     let bundler = std::env::current_exe().and_then(fs::metadata).and_then(|this| this.modified()).ok();
     let recipe = format!("{command:?} {bundler:?}");
@@ -125,13 +125,13 @@ pub fn build(problem: &Problem, role: Role, scratch: &Path) -> Result<Program> {
             };
             let mut inputs = Inputs::default();
             let needed = bundle(&role.source(problem), Keep::Needed, &mut inputs)?;
+            let pruned_size = needed.text.len();
+            // What only a macro's expansion spells out can hide a needed module. With them all, the errors are real.
             let Listing { text, lines, .. } = compile(needed).or_else(|error| {
-                // A name that only a macro's expansion spells out can hide a needed module.
-                let unresolved = ["cannot find", "unresolved", "failed to resolve", "not found", "not implemented"];
-                if !unresolved.iter().any(|words| error.to_string().contains(words)) {
-                    return Err(error);
-                }
-                bundle(&role.source(problem), Keep::Everything, &mut inputs).and_then(compile).or(Err(error))
+                let whole = bundle(&role.source(problem), Keep::Everything, &mut inputs).ok();
+                let whole = whole.filter(|whole| error.is::<CompileError>() && whole.text.len() > pruned_size);
+                let note = "the submission holds all of `common`, as a macro hides which modules it needs";
+                compile(whole.ok_or(error)?).inspect(|_| eprintln!("note: {note}"))
             })?;
             let stamp = Stamp { recipe, compiler: compiler()?, text: hash(text.as_bytes()), inputs, lines };
             fs::write(&stamp_path, serde_json::to_vec(&stamp)?)?;

@@ -130,6 +130,9 @@ pub fn refuse_what_the_judge_lacks(folder: &str, manifest: &Value) -> Result<()>
         ensure!(name == "common", "it depends on the crate `{name}`, but the judge has only std");
         ensure!(dependency.get("features").is_none(), "it turns on features of `common`, but the judge has none");
     }
+    let binaries = manifest.get("bin").and_then(Value::as_array).into_iter().flatten();
+    let mut paths = binaries.filter_map(|binary| binary.get("path")?.as_str());
+    ensure!(paths.all(|path| path == "src/main.rs"), "it has a [[bin]] elsewhere, but the solution is src/main.rs");
     let defaults = field(manifest, "features.default").and_then(Value::as_array);
     ensure!(defaults.map_or(true, Vec::is_empty), "it has default features, but the judge turns none on");
     let builds = field(manifest, "package.build").map(|build| build.as_bool() != Some(false));

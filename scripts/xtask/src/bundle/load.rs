@@ -26,8 +26,8 @@ struct Scope<'a> {
     folders: (&'a Path, &'a Path),
     module_level: bool,
     in_macro: bool,
-    /// In an exported macro, whose names are resolved where it is called, unless it has `local_inner_macros`.
-    exported: bool,
+    /// The `macro_rules!` that they are in, if it is one at the level of a module.
+    definition: Option<&'a Macro>,
     local_inner_macros: bool,
 }
 
@@ -58,14 +58,15 @@ impl Loader<'_> {
         let (module, facts) = (self.modules.len(), Facts { opening: body.start, ..Facts::default() });
         self.modules.push(Module { source: source.clone(), body: body.clone(), parent, in_common, facts });
         ensure!(lineage(&self.modules, module).count() < 32, "{} includes itself as a module", source.path.display());
-        let (in_macro, exported, local_inner_macros) = (false, false, false);
+        let (module_level, in_macro, definition, local_inner_macros) = (true, false, None, false);
         let scope =
-            Scope { module, source, in_common, folders, module_level: true, in_macro, exported, local_inner_macros };
+            Scope { module, source, in_common, folders, module_level, in_macro, definition, local_inner_macros };
         let mut at = 0;
         while text(tokens, at) == "//!" || [0, 1, 2].map(|i| text(tokens, at + i)) == ["#", "!", "["] {
             at += if tokens[at].text == "#" { 3 } else { 1 };
             self.facts(scope).opening = tokens.get(at).map_or(body.end, |first| first.span.start);
         }
+        self.facts(scope).macro_use = tokens[..at].iter().any(|group| text(&group.inner, 0) == "macro_use");
         let test_only = tokens[..at].iter().any(syntax::is_test_only);
         self.walk(&tokens[..at], body.start, Scope { module_level: false, ..scope })?;
         if !test_only {
@@ -106,8 +107,7 @@ impl Loader<'_> {
 
     /// `cut` is the item with the comments that belong to it.
     fn item(&mut self, item: &Item, cut: Range<usize>, scope: Scope) -> Result<()> {
-        let (name, public) =
-            (text(item.rest, usize::from(matches!(text(item.rest, 0), "mut" | "!"))), !item.visibility.is_empty());
+        let name = text(item.rest, usize::from(matches!(text(item.rest, 0), "mut" | "!")));
         let is_plain_item = !scope.in_macro && (scope.module_level || item.keyword != "!");
         if is_plain_item && item.attributes.iter().any(|attribute| syntax::is_test_only(attribute)) {
             if scope.in_common {
@@ -115,7 +115,7 @@ impl Loader<'_> {
             }
             return Ok(());
         }
-        let mut inner = scope;
+        let (mut inner, mut defined) = (scope, None);
         match item.keyword {
             "mod" if !scope.in_macro => return self.child(item, cut, scope),
             "use" => return self.import(item, cut, scope),
@@ -123,52 +123,70 @@ impl Loader<'_> {
                 let alias = text(item.rest, item.rest.len() - 2);
                 self.bind(scope, alias, false, Target::Path(vec![String::new(), "common".into()]));
                 self.facts(scope).mentions.insert(["", "common", "self"].map(String::from).into());
-                let edit = Edit::ExternCommon(alias.to_owned(), item.attribute("macro_use").is_some());
-                self.edit(scope, span(item.tokens), edit);
+                self.facts(scope).imports_all_macros |= item.attribute("macro_use").is_some();
+                self.edit(
+                    scope,
+                    span(item.tokens),
+                    Edit::Replace(format!("#[allow(unused)] use {{common}} as {alias};")),
+                );
                 return Ok(());
             }
-            "impl" => self.facts(scope).impls.push(all_paths(item.impl_header())),
-            "!" if scope.module_level => {
-                let paths = all_paths(item.rest);
-                self.facts(scope).impls.extend(paths.iter().skip(1).map(|path| vec![path.clone()]));
-                self.facts(scope).impls.push(paths);
-            }
-            "macro_rules" => {
+            "macro_rules" if scope.module_level => {
                 let export = item.attribute("macro_export");
-                inner.in_macro = true;
-                inner.exported |= export.is_some();
-                inner.local_inner_macros |= export.is_some_and(|attribute| attribute.len() > 1);
-                let defined = Macro {
+                (inner.in_macro, inner.local_inner_macros) = (true, export.is_some_and(|export| export.len() > 1));
+                self.bind(scope, name, false, Target::Value);
+                defined = Some(Macro {
                     name: name.to_owned(),
                     exported: export.is_some(),
                     conditions: attributes(item, scope, |name| name == "cfg"),
                     next_module: self.modules.len(),
-                    names_common: all_paths(item.rest).iter().any(|path| path[0] == "common"),
-                };
-                self.facts(scope).macros.extend(scope.module_level.then_some(defined));
+                    paths: all_paths(&item.rest[item.rest.len() - 1].inner),
+                    impls: syntax::impls(item.rest),
+                    defines_arguments: syntax::defines_parameter(item.rest),
+                });
+            }
+            "macro_rules" => inner.in_macro = true,
+            _ => self.declare(item, name, scope),
+        }
+        inner.definition = defined.as_ref().or(scope.definition);
+        inner.module_level &= item.keyword == "!";
+        let head = item.tokens.len() - item.rest.len();
+        self.tokens(item.tokens, 0..head, scope)?;
+        self.tokens(item.tokens, head..item.tokens.len(), inner)?;
+        self.facts(scope).macros.extend(defined);
+        Ok(())
+    }
+
+    /// Notes what an ordinary item or a macro call defines.
+    fn declare(&mut self, item: &Item, name: &str, scope: Scope) {
+        let (facts, body) = (&mut self.modules[scope.module].facts, &item.rest[item.rest.len() - 1].inner);
+        if scope.module_level && !scope.in_macro && scope.in_common {
+            facts.impls.extend(syntax::impls(item.tokens));
+        }
+        let target = match item.keyword {
+            "!" if scope.definition.is_none() => return facts.item_calls.push(all_paths(item.rest)),
+            "!" | "impl" => return,
+            "enum" => {
+                facts.variants.extend(body.iter().map(|token| token.text.to_owned()));
+                Target::Type
+            }
+            "trait" => {
+                let members = body.windows(2).filter(|pair| matches!(pair[0].text, "fn" | "const" | "type"));
+                facts.traits.push((name.to_owned(), members.map(|pair| pair[1].text.to_owned()).collect()));
+                Target::Type
             }
             "type" if scope.module_level => {
                 let aliased = item.rest.split(|token| token.text == "=").next_back().map(all_paths);
-                let target = aliased.into_iter().flatten().next().map_or(Target::Item, Target::Path);
-                self.bind(scope, name, public, target);
+                aliased.into_iter().flatten().next().map_or(Target::Type, Target::Path)
             }
-            _ if scope.module_level => self.bind(scope, name, public, Target::Item),
-            _ => {}
+            "struct" | "union" => Target::Type,
+            _ => Target::Value,
+        };
+        if scope.module_level {
+            self.bind(scope, name, !item.visibility.is_empty(), target);
+        } else if scope.definition.is_some() && !item.visibility.is_empty() && item.keyword != "fn" {
+            facts.generated.insert(name.to_owned());
         }
-        let body = &item.rest[item.rest.len() - 1].inner;
-        if item.keyword == "enum" {
-            self.facts(scope).variants.extend(body.iter().map(|token| token.text.to_owned()));
-        } else if item.keyword == "trait" {
-            let pairs = body.windows(2);
-            let members = pairs.filter(|pair| matches!(pair[0].text, "fn" | "const" | "type"));
-            self.facts(scope).traits.push((name.to_owned(), members.map(|pair| pair[1].text.to_owned()).collect()));
-        }
-        inner.module_level &= item.keyword == "!";
-        let (mut at, head) = (0, item.tokens.len() - item.rest.len());
-        while at < item.tokens.len() {
-            at += self.token(item.tokens, at, if at < head { scope } else { inner })?;
-        }
-        Ok(())
     }
 
     fn child(&mut self, item: &Item, cut: Range<usize>, scope: Scope) -> Result<()> {
@@ -200,6 +218,7 @@ impl Loader<'_> {
         let facts = &mut self.modules[id].facts;
         facts.name = scope.source.text[name.span.clone()].to_owned();
         facts.attributes = attributes(item, scope, |name| name != "path");
+        facts.macro_use |= item.attribute("macro_use").is_some();
         facts.visibility = visibility(item, scope);
         self.bind(scope, name.text, !item.visibility.is_empty(), Target::Module(id));
         self.edit(scope, replaced, Edit::Module(id, cut));
@@ -230,11 +249,15 @@ impl Loader<'_> {
         }
         // Only for the rewriting: inside braces, these paths are not whole.
         let mentions = std::mem::take(&mut self.facts(scope).mentions);
-        let mut at = 0;
-        while at < item.tokens.len() {
-            at += self.token(item.tokens, at, scope)?;
-        }
+        self.tokens(item.tokens, 0..item.tokens.len(), scope)?;
         self.facts(scope).mentions = mentions;
+        Ok(())
+    }
+
+    fn tokens(&mut self, tokens: &[Token], mut part: Range<usize>, scope: Scope) -> Result<()> {
+        while !part.is_empty() {
+            part.start += self.token(tokens, part.start, scope)?;
+        }
         Ok(())
     }
 
@@ -242,9 +265,9 @@ impl Loader<'_> {
     fn token(&mut self, tokens: &[Token], at: usize, scope: Scope) -> Result<usize> {
         let (token, before, next) = (&tokens[at], text(tokens, at.wrapping_sub(1)), text(tokens, at + 1));
         let (start, end) = (token.span.start, token.span.end);
-        let rewrites = scope.in_common && !scope.in_macro;
+        let exported = scope.definition.filter(|defined| scope.in_common && defined.exported);
         match token.text {
-            "///" | "//!" | "#" if rewrites => {
+            "///" | "//!" | "#" if scope.in_common && !scope.in_macro => {
                 let length = if token.text != "#" { 1 } else { 2 + usize::from(next == "!") };
                 let Some(attribute) = tokens.get(at..at + length) else { return Ok(1) };
                 let name = text(&attribute[length - 1].inner, 0);
@@ -257,7 +280,11 @@ impl Loader<'_> {
                 }
             }
             // What was private to `common` must not shadow anything in the solution.
-            "(" if rewrites && before == "pub" && text(&token.inner, 0) == "crate" && token.inner.len() == 1 => {
+            "(" if before == "pub"
+                && &scope.source.text[start..end] == "(crate)"
+                && scope.in_common
+                && exported.is_none() =>
+            {
                 self.edit(scope, start..end, Edit::Replace("(in {common})".into()));
             }
             "(" | "[" | "{" => {
@@ -265,18 +292,23 @@ impl Loader<'_> {
                 let (module_level, in_macro) = (scope.module_level && is_arguments, scope.in_macro || is_arguments);
                 self.walk(&token.inner, start + 1, Scope { module_level, in_macro, ..scope })?;
             }
-            "crate" if scope.in_common && (before == "$" || !scope.exported && matches!(next, "::" | "as")) => {
-                self.edit(scope, start..end, Edit::Replace("{common}".into()));
+            "crate" if scope.in_common && (before == "$" || matches!(next, "::" | "as")) => {
+                let callers =
+                    exported.filter(|_| before != "$").map(|defined| Edit::CallersCrate(defined.name.clone()));
+                self.edit(scope, start..end, callers.unwrap_or(Edit::Replace("{common}".into())));
             }
-            "::" if !scope.in_common && next == "common" && syntax::is_leading_colons(tokens, at) => {
+            "::" if next == "common" && syntax::is_leading_colons(tokens, at) => {
                 self.edit(scope, span(&tokens[at..at + 2]), Edit::Replace("{common}".into()));
             }
             "global_allocator" | "no_mangle" | "export_name" | "link_section" => self.facts(scope).always_needed = true,
+            literal if scope.in_macro && literal.ends_with(['"', '#']) => {
+                self.facts(scope).mentions.extend(syntax::captures(literal).map(|name| vec![name.to_owned()]));
+            }
             member if matches!(before, "." | "::") => _ = self.facts(scope).members_used.insert(member.to_owned()),
             _ => {}
         }
         let Some(path) = syntax::path_at(tokens, at) else { return Ok(1) };
-        if let [.., name, "!"] = path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        if let Some(name) = syntax::called_macro(&path) {
             let call = &tokens[at - usize::from(path[0].is_empty())..];
             let call = &call[..call.iter().position(|token| token.text == "!").unwrap_or(0) + 2];
             let from_std = path.len() == 2 || path.iter().any(|part| part == "std" || part == "core");
@@ -285,8 +317,8 @@ impl Loader<'_> {
                 return Ok(call.len() - usize::from(path[0].is_empty()));
             } else if path.len() == 2 && scope.local_inner_macros {
                 self.edit(scope, start..start, Edit::Replace("${common}::".into()));
-            } else if path.len() == 2 && scope.in_common && !scope.exported {
-                self.edit(scope, start..start, Edit::Call(name.to_owned()));
+            } else if path.len() == 2 {
+                self.edit(scope, start..start, Edit::Call(name.to_owned(), exported.is_some()));
             }
         }
         self.facts(scope).mentions.insert(path);
@@ -301,7 +333,8 @@ fn is_macro_name(token: &Token) -> bool {
 
 /// What to do about a macro that reads something which the judge will not have.
 fn outside_input(name: &str, call: &[Token], scope: Scope) -> Option<Edit> {
-    let refuse = |why: &str| Edit::Refuse(format!("{}: `{name}!` {why}", scope.source.place(call[0].span.start)));
+    // rustc knows whether the call is compiled at all.
+    let refuse = |why: &str| Edit::Replace(format!("compile_error!(\"`{name}!` {why}\")"));
     Some(match name {
         "include_str" | "include_bytes" => match call[call.len() - 1].inner.first().and_then(syntax::string_value) {
             Some(path) => Edit::Include(scope.source.path.parent()?.join(path), name == "include_bytes"),

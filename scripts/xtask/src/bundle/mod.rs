@@ -1,8 +1,9 @@
 //! Makes one file of a program and the parts of `common` that it needs.
 //!
-//! `load` reads both into `modules`, `needs` chooses among those of `common`, and `render` writes them out.
-//! Text is copied, never reprinted, so comments, layout and strings stay as they were.
+//! `load` reads both into `modules`, `expand` follows their macros, `needs` chooses among the modules of `common`,
+//! and `render` writes them out. Text is copied, never reprinted, so comments, layout and strings stay as they were.
 
+mod expand;
 mod listing;
 mod load;
 mod modules;
@@ -88,13 +89,14 @@ pub fn bundle(main: &Path, keep: Keep, inputs: &mut Inputs) -> Result<Listing> {
         refuse_what_the_judge_lacks("common", &read_manifest(manifest)?).context("common/Cargo.toml")?;
         loader.file(Path::new("common/src/lib.rs"), Path::new("common/src"), None, true)?;
     }
-    let load::Loader { modules, malformed, .. } = loader;
+    let load::Loader { mut modules, malformed, .. } = loader;
     if let Some(source) = malformed {
         // Given that file alone, rustc explains the fault better than a lexer could.
         let mut listing = Listing::default();
         listing.copy(&source, 0..source.text.len());
         return Ok(listing);
     }
+    expand::expand(&mut modules);
     let resolver = needs::Resolver::new(&modules, common);
     let kept = if keep == Keep::Needed && uses_common { resolver.needed() } else { (common..modules.len()).collect() };
     let listing = render::Renderer { modules: &modules, resolver: &resolver, kept: &kept, inputs }.submission()?;

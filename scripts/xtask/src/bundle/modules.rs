@@ -1,7 +1,7 @@
 //! What is known of each module of the solution and of `common`.
 
 use super::listing::Source;
-use super::syntax::{Import, Path};
+use super::syntax::{called_macro, Import, Path};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
@@ -25,6 +25,7 @@ pub struct Facts {
     /// The attributes that outlive inlining, and the visibility.
     pub attributes: String,
     pub visibility: String,
+    pub macro_use: bool,
     /// Where an item can be inserted: after the inner attributes.
     pub opening: usize,
     /// In the order of the text.
@@ -35,16 +36,35 @@ pub struct Facts {
     pub macros: Vec<Macro>,
     /// Every path in its code. A private import ends in `self`, as it may name a module.
     pub mentions: HashSet<Path>,
+    /// The paths in the macros that it calls.
+    pub expanded: HashSet<Path>,
+    /// For each macro call that stands as an item, its path and then those of its arguments.
+    pub item_calls: Vec<Vec<Path>>,
+    /// Names that its macros may define.
+    pub generated: HashSet<String>,
     /// Names after `.` or `::`, any of which may be a trait's.
     pub members_used: HashSet<String>,
     /// The variants of its enums, which a glob can import.
     pub variants: HashSet<String>,
     /// Each trait, with the names of its members.
     pub traits: Vec<(String, Vec<String>)>,
-    /// For each `impl`, or macro call that may hide one, the paths that say what it is for.
+    /// For each `impl`, the paths that say what it is for.
     pub impls: Vec<Vec<Path>>,
+    /// It has `#[macro_use] extern crate common`.
+    pub imports_all_macros: bool,
     /// It acts without being named, as a `#[global_allocator]` does.
     pub always_needed: bool,
+}
+
+impl Facts {
+    /// Whether it calls the macro, directly or through another.
+    pub fn calls(&self, name: &str) -> bool {
+        self.mentions.iter().chain(&self.expanded).any(|path| called_macro(path) == Some(name))
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.macros.iter().any(|own| own.name == name)
+    }
 }
 
 pub struct Binding {
@@ -53,7 +73,10 @@ pub struct Binding {
 }
 
 pub enum Target {
-    Item,
+    /// A type or a trait.
+    Type,
+    /// A function, a constant or a macro.
+    Value,
     Module(Id),
     /// An import or a type alias.
     Path(Path),
@@ -66,7 +89,11 @@ pub struct Macro {
     pub conditions: String,
     /// Modules from this one on are declared after it.
     pub next_module: Id,
-    pub names_common: bool,
+    pub paths: Vec<Path>,
+    /// Some argument becomes the name of an item.
+    pub defines_arguments: bool,
+    /// As in [`Facts::impls`], with the path `$` for a parameter.
+    pub impls: Vec<Vec<Path>>,
 }
 
 /// A change to a span of text. What most of them become depends on the other modules.
@@ -78,13 +105,12 @@ pub enum Edit {
     Module(Id, Range<usize>),
     /// A `pub use` of `common`: what precedes each import, the imports, and what to cut if none is needed.
     Exports(String, Vec<Import>, Range<usize>),
-    /// The empty span before a macro that `common` calls by its bare name.
-    Call(String),
-    /// `extern crate common`, with the name that it binds and whether it has `#[macro_use]`.
-    ExternCommon(String, bool),
+    /// The empty span before a macro that is called by its bare name, and whether that is in an exported macro.
+    Call(String, bool),
+    /// `crate` in the exported macro of this name, where it means the caller's crate.
+    CallersCrate(String),
     /// `include_str!`, or `include_bytes!` if true.
     Include(PathBuf, bool),
-    Refuse(String),
 }
 
 /// `id` and its ancestors, innermost first.

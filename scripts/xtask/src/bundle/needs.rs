@@ -3,6 +3,7 @@
 //! Namespaces and shadowing are ignored, so a doubt keeps a module rather than dropping it.
 
 use super::modules::{lineage, Id, Kept, Module, Target, SOLUTION};
+use super::syntax::called_macro;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Where a path leads.
@@ -11,7 +12,9 @@ pub struct Trace {
     /// The modules that it denotes.
     modules: BTreeSet<Id>,
     /// The modules that define the items that it denotes.
-    owners: BTreeSet<Id>,
+    pub owners: BTreeSet<Id>,
+    /// Those of them where the item is a type or a trait.
+    types: BTreeSet<Id>,
     /// Every module without which it would not resolve.
     pub passed: BTreeSet<Id>,
 }
@@ -20,6 +23,7 @@ impl Trace {
     fn absorb(&mut self, other: Trace) {
         self.modules.extend(other.modules);
         self.owners.extend(other.owners);
+        self.types.extend(other.types);
         self.passed.extend(other.passed);
     }
 }
@@ -46,8 +50,10 @@ impl<'a> Resolver<'a> {
                 macros.entry(&defined.name).or_default().push((id, defined.exported));
             }
         }
-        let names = modules.iter().flat_map(|module| module.facts.names.keys().chain(&module.facts.variants));
-        let known = names.map(String::as_str).chain(macros.keys().copied()).collect();
+        let names = modules
+            .iter()
+            .flat_map(|module| module.facts.names.keys().chain(&module.facts.variants).chain(&module.facts.generated));
+        let known = names.map(String::as_str).collect();
         let mut resolver = Self { modules, common, globs: vec![Vec::new(); modules.len()], macros, known };
         // A glob's own path may go through another glob.
         let reach = |globs: &[Vec<Trace>]| globs.iter().flatten().map(|glob| glob.modules.len()).sum::<usize>();
@@ -68,7 +74,7 @@ impl<'a> Resolver<'a> {
         let mut impls: Vec<(Id, BTreeSet<Id>)> = Vec::new();
         for (id, module) in modules.iter().enumerate().skip(self.common) {
             let owners =
-                module.facts.impls.iter().map(|paths| paths.iter().flat_map(|path| self.trace(id, path).owners));
+                module.facts.impls.iter().map(|paths| paths.iter().flat_map(|path| self.trace(id, path).types));
             impls.extend(owners.map(|owners| (id, owners.collect())));
             impls.extend(module.facts.always_needed.then(|| (id, [self.common].into())));
         }
@@ -76,7 +82,7 @@ impl<'a> Resolver<'a> {
             kept.insert(id);
             let facts = &modules[id].facts;
             let mut wanted: BTreeSet<Id> = lineage(modules, id).collect();
-            for path in &facts.mentions {
+            for path in facts.mentions.union(&facts.expanded) {
                 // A lone word, such as a variable's name, never means a module.
                 let trace = self.trace(id, path);
                 let lone_modules = if path.len() == 1 { &trace.modules - &trace.owners } else { BTreeSet::new() };
@@ -100,13 +106,13 @@ impl<'a> Resolver<'a> {
     }
 
     fn follow<'n>(&'n self, from: Id, path: &'n [String], open: &mut Open<'n>) -> Trace {
-        let is = |id: Id| Trace { modules: [id].into(), owners: [].into(), passed: [id].into() };
+        let is = |id: Id| Trace { modules: [id].into(), passed: [id].into(), ..Trace::default() };
         let in_common = self.modules[from].in_common;
         let mut trace = is(from);
         for (i, name) in path.iter().enumerate() {
             let is_extern = name == "common" && !in_common && (i == 0 || path[i - 1].is_empty());
-            let mut step = Trace { passed: trace.passed, owners: trace.owners, modules: [].into() };
-            for &scope in &trace.modules {
+            let mut step = std::mem::take(&mut trace);
+            for scope in std::mem::take(&mut step.modules) {
                 step.absorb(match name.as_str() {
                     "" => Trace::default(),
                     "self" | "*" | "!" => is(scope),
@@ -121,15 +127,13 @@ impl<'a> Resolver<'a> {
             trace = step;
         }
         // `#[macro_use]` makes a macro callable by its bare name, with no import.
-        if let ([name, _], true) = (path, path.last().is_some_and(|last| last == "!")) {
-            let defines = |id: Id| self.modules[id].facts.macros.iter().any(|own| own.name == *name);
-            let imports_all = self.modules[SOLUTION].facts.names.contains_key("common");
-            for &(id, exported) in self.macros.get(name.as_str()).into_iter().flatten() {
-                let shared =
-                    lineage(self.modules, id).any(|id| self.modules[id].facts.attributes.contains("macro_use"));
-                if !defines(from) && if in_common { shared || exported } else { exported && imports_all } || id == from
-                {
-                    trace.absorb(Trace { modules: [].into(), owners: [id].into(), passed: [id].into() });
+        if let Some(name) =
+            called_macro(path).filter(|&name| path.len() == 2 && !self.modules[from].facts.defines(name))
+        {
+            for &(id, exported) in self.macros.get(name).into_iter().flatten() {
+                let shared = in_common && lineage(self.modules, id).any(|outer| self.modules[outer].facts.macro_use);
+                if shared || exported && (in_common || self.modules[SOLUTION].facts.imports_all_macros) {
+                    trace.passed.insert(id);
                 }
             }
         }
@@ -149,23 +153,19 @@ impl<'a> Resolver<'a> {
         let sees_private = lineage(self.modules, viewer).any(|id| id == scope);
         for binding in facts.names.get(name).into_iter().flatten().filter(|binding| binding.public || sees_private) {
             match &binding.target {
-                Target::Item => _ = found.owners.insert(scope),
+                Target::Type => _ = found.types.insert(scope),
+                Target::Value => _ = found.owners.insert(scope),
                 Target::Module(id) => _ = found.modules.insert(*id),
                 Target::Path(path) if follows_imports => found.absorb(self.follow(scope, path, open)),
                 Target::Path(_) => {}
             }
         }
         if scope == self.common {
-            found
-                .owners
-                .extend(self.macros.get(name).into_iter().flatten().filter(|entry| entry.1).map(|entry| entry.0));
+            let exporters = self.macros.get(name).into_iter().flatten().filter(|(_, exported)| *exported);
+            found.owners.extend(exporters.map(|(id, _)| id));
         }
-        for (_, glob) in facts
-            .globs
-            .iter()
-            .zip(&self.globs[scope])
-            .filter(|((public, _), _)| follows_imports && (*public || sees_private))
-        {
+        let is_followed = |public: bool| follows_imports && (public || sees_private);
+        for (_, glob) in facts.globs.iter().zip(&self.globs[scope]).filter(|((public, _), _)| is_followed(*public)) {
             if glob.owners.iter().any(|&owner| self.modules[owner].facts.variants.contains(name)) {
                 found.passed.extend(&glob.passed);
             }
@@ -177,6 +177,10 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
+        if found.passed.is_empty() && !facts.names.contains_key(name) && facts.generated.contains(name) {
+            found.types.insert(scope);
+        }
+        found.owners.extend(&found.types);
         found.passed.extend(found.modules.union(&found.owners));
         found.passed.extend((!found.passed.is_empty()).then_some(scope));
         open.pop();

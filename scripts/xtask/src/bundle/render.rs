@@ -4,8 +4,9 @@ use super::listing::Listing;
 use super::modules::{lineage, Edit, Id, Kept, Macro, Module, Target, SOLUTION};
 use super::needs::Resolver;
 use super::{syntax, Inputs};
-use anyhow::{bail, Result};
+use anyhow::{ensure, Result};
 use proc_macro2::Literal;
+use std::collections::BTreeSet;
 
 pub struct Renderer<'a> {
     pub modules: &'a [Module],
@@ -26,6 +27,7 @@ impl Renderer<'_> {
         }
         if let Some(&common) = self.kept.first() {
             out.end_line();
+            out.push(&self.std_macros_restored());
             out.push(if self.is_wrapped() { "\n#[allow(unused)]\nuse library::*;\n" } else { "\n" });
             out.push("#[allow(warnings, unused, unsafe_code)]\n");
             out.push(if self.is_wrapped() { "mod library { pub mod common {" } else { "mod common {" });
@@ -42,7 +44,7 @@ impl Renderer<'_> {
     /// A solution that binds the name, as `use common::{self}` does, gets it by a glob, which cannot clash.
     fn is_wrapped(&self) -> bool {
         let mut bindings = self.solution().filter_map(|module| module.facts.names.get("common")).flatten();
-        bindings.any(|binding| !matches!(binding.target, Target::Item))
+        bindings.any(|binding| !matches!(binding.target, Target::Value))
     }
 
     fn with_paths(&self, text: &str) -> String {
@@ -55,14 +57,10 @@ impl Renderer<'_> {
 
     /// The solution's macros that are still in scope at the end of its file, and so in whatever is put there.
     fn leaking_macros(&self) -> impl Iterator<Item = &Macro> {
-        let shares = |id: Id| id == SOLUTION || self.modules[id].facts.attributes.contains("macro_use");
+        let shares = |id: Id| id == SOLUTION || self.modules[id].facts.macro_use;
         let sharing = (0..self.modules.len())
             .filter(move |&id| !self.modules[id].in_common && lineage(self.modules, id).all(shares));
         sharing.flat_map(|id| &self.modules[id].facts.macros)
-    }
-
-    fn calls(&self, id: Id, called: &Macro) -> bool {
-        self.modules[id].facts.mentions.contains(&vec![called.name.clone(), "!".to_owned()])
     }
 
     /// Whether a file of the solution means the same at the end, where it leaves the line numbers alone.
@@ -70,14 +68,10 @@ impl Renderer<'_> {
         let inside = || (id..self.modules.len()).filter(|&inner| lineage(self.modules, inner).any(|outer| outer == id));
         self.modules[id].parent == Some(SOLUTION)
             && self.has_own_file(id)
-            && !self.modules[id].facts.attributes.contains("macro_use")
-            && !self
-                .leaking_macros()
-                .any(|later| later.next_module > id && inside().any(|inner| self.calls(inner, later)))
-    }
-
-    fn exported_macros(&self) -> impl Iterator<Item = &Macro> {
-        self.kept.iter().flat_map(|&id| &self.modules[id].facts.macros).filter(|defined| defined.exported)
+            && !self.modules[id].facts.macro_use
+            && !self.leaking_macros().any(|later| {
+                later.next_module > id && inside().any(|inner| self.modules[inner].facts.calls(&later.name))
+            })
     }
 
     fn module(&mut self, id: Id, out: &mut Listing) -> Result<()> {
@@ -134,12 +128,30 @@ impl Renderer<'_> {
                     let lines: Vec<String> = imports.iter().filter(is_needed).map(line).collect();
                     (if lines.is_empty() { cut } else { span }, self.with_paths(&lines.join(" ")))
                 }
-                Edit::Call(name) => (span, self.path_around_solution_macro(name)),
-                Edit::ExternCommon(alias, macro_use) => (span, self.extern_common(alias, *macro_use)),
+                Edit::Call(name, in_exported) => (span, self.with_paths(self.path_before_call(id, name, *in_exported))),
+                Edit::CallersCrate(name) => {
+                    let mut callers = self
+                        .kept
+                        .iter()
+                        .map(|&id| &self.modules[id])
+                        .chain(self.solution())
+                        .filter(|caller| caller.facts.calls(name));
+                    let from_common = callers.next().is_some_and(|caller| caller.in_common);
+                    let place = source.place(span.start);
+                    ensure!(
+                        callers.all(|caller| caller.in_common == from_common),
+                        "{place}: write `$crate` in this macro"
+                    );
+                    (span, self.with_paths(if from_common { "{common}" } else { "crate" }))
+                }
+                // rustc knows whether a missing file matters.
+                Edit::Include(path, _) if !self.inputs.exists(path) => continue,
                 Edit::Include(path, true) => (span, Literal::byte_string(&self.inputs.read(path)?).to_string()),
                 Edit::Include(path, false) => (span, format!("{:?}", self.inputs.read_text(path)?)),
-                Edit::Refuse(why) => bail!("{why}"),
             };
+            if text == source.text[span.clone()] {
+                continue;
+            }
             out.copy(source, at..span.start.max(at));
             out.push_for(source, span.start, &text);
             if !in_common {
@@ -158,9 +170,8 @@ impl Renderer<'_> {
     /// Under Cargo, `common` is in scope everywhere. Here, an inner module has to import it.
     fn import_of_common(&self, id: Id) -> Option<&'static str> {
         let module = &self.modules[id];
-        let named = module.facts.mentions.iter().any(|path| path.len() > 1 && path[0] == "common");
-        let mut macros = self.solution().flat_map(|module| &module.facts.macros);
-        let maybe = macros.any(|defined| defined.names_common && self.calls(id, defined));
+        let names_it = |path: &syntax::Path| path.len() > 1 && path[0] == "common";
+        let (named, maybe) = (module.facts.mentions.iter().any(names_it), module.facts.expanded.iter().any(names_it));
         let import = match (self.is_wrapped(), named) {
             (true, _) => "#[allow(unused)] use crate::library::*; ",
             (_, false) => "#[allow(unused)] use crate::common; ",
@@ -169,25 +180,38 @@ impl Renderer<'_> {
         ((named || maybe) && id != SOLUTION && !module.in_common && !self.kept.is_empty()).then_some(import)
     }
 
-    /// What keeps a macro call in `common` from reaching the solution's macro of the same name.
-    fn path_around_solution_macro(&self, name: &str) -> String {
-        let mut own =
-            self.kept.iter().flat_map(|&id| &self.modules[id].facts.macros).filter(|own| own.name == name).peekable();
-        match own.peek() {
-            _ if !self.leaking_macros().any(|leaking| leaking.name == name) => String::new(),
-            None => "::std::".into(),
-            Some(_) => self.with_paths(if own.all(|own| own.exported) { "{common}::" } else { "" }),
-        }
+    /// Gives `common` back the std macros that the solution has redefined.
+    fn std_macros_restored(&self) -> String {
+        let is_called = |name: &&str| self.kept.iter().any(|&id| self.modules[id].facts.calls(name));
+        let names: BTreeSet<&str> =
+            self.leaking_macros().map(|leaking| leaking.name.as_str()).filter(is_called).collect();
+        let restore = |name| {
+            format!("#[allow(unused)] macro_rules! {name} {{ ($($all:tt)*) => {{ ::std::{name}! {{ $($all)* }} }} }}\n")
+        };
+        names.iter().map(restore).collect()
     }
 
-    fn extern_common(&self, alias: &str, macro_use: bool) -> String {
-        let forward = |Macro { name, .. }: &Macro| {
-            format!(
-                " #[allow(unused)] macro_rules! {name} {{ ($($all:tt)*) => {{ {{common}}::{name}! {{ $($all)* }} }} }}"
-            )
-        };
-        let macros: String = self.exported_macros().filter(|_| macro_use).map(forward).collect();
-        self.with_paths(&format!("#[allow(unused)] use {{common}} as {alias};{macros}"))
+    /// What makes a macro's bare name mean what it does under Cargo.
+    fn path_before_call(&self, id: Id, name: &str, in_exported: bool) -> &'static str {
+        if self.modules[id].in_common && !in_exported {
+            // An imported macro would be ambiguous with the solution's of the same name.
+            let definers = || self.resolver.trace(id, &[name.to_owned()]).owners;
+            let is_imported = || definers().iter().any(|&owner| owner != id && self.modules[owner].facts.defines(name));
+            return if self.leaking_macros().any(|leaking| leaking.name == name) && is_imported() {
+                "self::"
+            } else {
+                ""
+            };
+        }
+        let mut macros = self.kept.iter().flat_map(|&id| &self.modules[id].facts.macros);
+        let is_imported = self.modules[SOLUTION].facts.imports_all_macros
+            && macros.any(|defined| defined.exported && defined.name == name)
+            && !self.solution().any(|module| module.facts.defines(name));
+        if is_imported {
+            "{common}::"
+        } else {
+            ""
+        }
     }
 
     /// Stands in for `#[macro_export]`, which would put the macros in the solution's own root. They are handed

@@ -139,7 +139,7 @@ impl<'a> Item<'a> {
     }
 
     /// What an `impl` is of and for, without its generic parameters and their bounds.
-    pub fn impl_header(&self) -> &'a [Token<'a>] {
+    fn impl_header(&self) -> &'a [Token<'a>] {
         let mut depth = 0;
         let generics = self.rest.iter().position(|token| {
             depth += i32::from(token.text == "<") - i32::from(token.text == ">");
@@ -151,7 +151,7 @@ impl<'a> Item<'a> {
     }
 }
 
-/// Whether an attribute keeps its item out of every build but a test's or rustdoc's.
+/// Whether an attribute keeps its item out of every build but those with tests, docs or features.
 pub fn is_test_only(attribute: &Token) -> bool {
     /// `None` if it depends on something else.
     fn holds(predicate: &[Token]) -> Option<bool> {
@@ -161,7 +161,7 @@ pub fn is_test_only(attribute: &Token) -> bool {
         let settled_by =
             |value: bool| parts.contains(&Some(value)).then_some(value).or((!parts.contains(&None)).then_some(!value));
         match text(predicate, 0) {
-            "test" | "doc" | "doctest" => Some(false),
+            "test" | "doc" | "doctest" | "feature" => Some(false),
             "all" | "cfg" => settled_by(false),
             "any" => settled_by(true),
             "not" => settled_by(true).map(|value| !value),
@@ -196,6 +196,42 @@ pub fn path_at(tokens: &[Token], mut at: usize) -> Option<Path> {
     let is_call = text(tokens, at + 1) == "!" && matches!(text(tokens, at + 2), "(" | "[" | "{");
     path.extend(is_call.then(|| "!".to_owned()));
     Some(path)
+}
+
+pub fn called_macro(path: &[String]) -> Option<&str> {
+    path.split_last().filter(|(last, _)| *last == "!").and_then(|(_, rest)| rest.last()).map(String::as_str)
+}
+
+/// The paths in the header of each `impl` in `tokens`, at any depth. A macro's parameter there adds the path `$`.
+pub fn impls(tokens: &[Token]) -> Vec<Vec<Path>> {
+    let mut found = Vec::new();
+    for at in 0..tokens.len() {
+        let is_item = tokens[at].text == "impl"
+            && matches!(text(tokens, at.wrapping_sub(1)), "" | ";" | "{" | "[" | "///" | "*" | "unsafe");
+        if let Some(header) = is_item.then(|| Item::parse(&tokens[at..])).flatten().map(|item| item.impl_header()) {
+            let has_parameter = header.windows(2).any(|pair| pair[0].text == "$" && pair[1].text != "crate");
+            found.push([all_paths(header), Vec::from_iter(has_parameter.then(|| vec!["$".to_owned()]))].concat());
+        } else if !tokens[at].inner.is_empty() {
+            found.extend(impls(&tokens[at].inner));
+        }
+    }
+    found
+}
+
+/// Whether a macro's body defines an item whose name is a parameter, as in `struct $name`.
+pub fn defines_parameter(tokens: &[Token]) -> bool {
+    (0..tokens.len()).any(|at| match (text(tokens, at.wrapping_sub(1)), tokens[at].text, text(tokens, at + 1)) {
+        (_, "struct" | "enum" | "trait" | "type" | "const" | "static", "$") | ("pub", "fn", "$") => true,
+        _ => defines_parameter(&tokens[at].inner),
+    })
+}
+
+/// The names that a format string may capture.
+pub fn captures(literal: &str) -> impl Iterator<Item = &str> {
+    let placeholders = literal.split('{').skip(1).filter_map(|rest| rest.split_once('}')).map(|(inside, _)| inside);
+    placeholders
+        .flat_map(|inside| inside.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .filter(|name| !name.is_empty())
 }
 
 pub fn all_paths(tokens: &[Token]) -> Vec<Path> {

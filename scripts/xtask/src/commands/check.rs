@@ -1,10 +1,11 @@
 //! `check.sh`
 
+use super::debugger::Debugger;
 use super::{clipboard, watch, Status};
-use crate::compile::{build, notice_compiler, Program, Role};
+use crate::compile::notice_compiler;
 use crate::problem::{self, Problem};
-use crate::run::{on_every_core, Limits, Runner};
-use crate::verdict::{Judge, Judgement, Verdict};
+use crate::run::{on_every_core, Runner};
+use crate::verdict::{Judge, Verdict};
 use crate::{report, samples};
 use anyhow::{ensure, Result};
 use std::io::{stdout, IsTerminal, Write};
@@ -89,8 +90,9 @@ fn check(name: &str, options: Options, runner: &mut Runner, out: &mut dyn Write)
 fn judge_samples(problem: &Problem, options: Options, runner: &mut Runner, out: &mut dyn Write) -> Result<Status> {
     let judge = Judge::new(problem, &runner.scratch)?;
     if problem.settings.interactive {
-        ensure!(options.skip_interactive, "it compiles, but check.sh cannot judge an interactive problem");
-        writeln!(out, "  skipped: it compiles, but check.sh cannot judge an interactive problem")?;
+        let why = "it compiles, but check.sh cannot judge an interactive problem";
+        ensure!(options.skip_interactive, why);
+        writeln!(out, "  skipped: {why}")?;
         return Ok(Status::Passed);
     }
     let (folder, number) = (problem.samples_folder(), problem.name.trim_start_matches("boj"));
@@ -143,38 +145,4 @@ fn judge_samples(problem: &Problem, options: Options, runner: &mut Runner, out: 
         writeln!(out, "  nothing was copied")?;
     }
     Ok(statuses.into_iter().max().unwrap_or(Status::Unable))
-}
-
-/// Runs a failing input again with debug assertions. That build is made only when first needed.
-#[derive(Default)]
-pub(super) struct Debugger(Option<Result<Program>>);
-
-impl Debugger {
-    pub fn explain(
-        &mut self,
-        problem: &Problem,
-        judgement: &Judgement,
-        runner: &mut Runner,
-        input: &Path,
-    ) -> Result<String> {
-        let panicked = judgement.outcome.stderr.contains("panicked at");
-        if !matches!(judgement.verdict, Some(Verdict::WA | Verdict::PE) | None) && !panicked {
-            return Ok(String::new());
-        }
-        let program = match self.0.get_or_insert_with(|| build(problem, Role::Debug, &runner.scratch)) {
-            Ok(program) => program,
-            Err(error) => return Ok(report::section("it does not compile with debug assertions", &error.to_string())),
-        };
-        let limits = Limits { cpu_ms: 3 * u64::from(problem.settings.time_limit_ms), ..Limits::GENEROUS };
-        let stderr = program.lines.translate(&runner.run(&program.executable, &[], input, limits)?.stderr);
-        let [said, said_before] = [&stderr, &judgement.outcome.stderr].map(|text| report::without_panic_noise(text));
-        let overflow = said.lines().zip(said.lines().skip(1)).find_map(|(first, second)| {
-            let place = first.strip_prefix("panicked at ")?.trim_end_matches(':');
-            second
-                .ends_with("with overflow")
-                .then(|| format!("      integer overflow at {place}; the judge's build wraps silently\n"))
-        });
-        let shown = if said == said_before { "" } else { &said };
-        Ok(report::section("with debug assertions", shown) + &overflow.unwrap_or_default())
-    }
 }

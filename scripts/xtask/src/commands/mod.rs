@@ -4,6 +4,7 @@ pub mod bench;
 pub mod bundle;
 pub mod check;
 mod clipboard;
+mod debugger;
 pub mod new;
 pub mod stress;
 mod watch;

@@ -36,11 +36,16 @@ macro_rules! layouts {
     )*};
 }
 
-layouts!(files exports impls macros macro_clashes attributes strings own_modules extern_crate self_import privacy);
+layouts!(files exports impls macros macro_clashes attributes strings own_modules extern_crate self_import privacy generated);
 
 #[test]
-fn a_name_that_only_a_macro_spells_out_is_still_found() {
-    behaves_as_under_cargo(include_str!("layouts/generated_names.txt"));
+fn a_method_that_only_a_macro_spells_out_brings_all_of_common() {
+    let workspace = Workspace::solving("use common::*; print!(\"{}\", 1u8.seven());");
+    let make = "macro_rules! make { ($f:ident) => { pub trait T { fn $f(&self) -> u8 { 7 } } impl T for u8 {} } }";
+    let hide = "macro_rules! hide { () => { make!(seven); } } hide!();";
+    workspace.put("common/src/lib.rs", format!("mod a {{ {make} {hide} }} pub use a::*;"));
+    workspace.sample("1", "", "7");
+    workspace.expect("check 1", 0, &["AC", "all of `common`"]);
 }
 
 #[test]
@@ -86,9 +91,9 @@ fn what_the_judge_would_not_build_is_refused_by_name() {
     workspace.main("let x: u8 = \"\";");
     refused(1, "boj1/src/main.rs:2");
     workspace.main("print!(\"{}\", env!(\"HOME\"));");
-    refused(2, "boj1/src/main.rs:2: `env!`");
+    refused(1, "`env!` reads");
     workspace.main("include!(\"/dev/null\");");
-    refused(2, "`include!`");
+    refused(1, "`include!` cannot");
     workspace.main("mod missing;");
     refused(1, "boj1/src/main.rs:2: module `missing`");
     workspace.main("#[path = \"main.rs\"] mod again;");

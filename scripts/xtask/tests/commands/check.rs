@@ -166,6 +166,8 @@ fn messages_point_to_the_users_own_lines() {
         1,
         &["WA", "integer overflow at common/src/own.rs:8:5", "[boj1/src/main.rs:3] n = 2000000000"],
     );
+    own("[n, n].iter().sum()");
+    workspace.expect("check 1", 1, &["WA", "integer overflow at common/src/own.rs:8:"]);
     own("[0][n as usize]");
     workspace.expect("check 1", 1, &["RE", "panicked at common/src/own.rs:8:5"]);
     own("missing");

@@ -49,7 +49,9 @@ impl Sandbox {
     /// `line` is a script's name and its arguments: `check boj9328`.
     pub fn script(&self, line: &str) -> Command {
         let mut words = line.split(' ');
-        let mut command = Command::new(self.root.join(format!("scripts/{}.sh", words.next().unwrap_or_default())));
+        // Executing a file just copied fails if another thread's child still holds it open.
+        let mut command = Command::new("/bin/sh");
+        command.arg(self.root.join(format!("scripts/{}.sh", words.next().unwrap_or_default())));
         command.args(words).current_dir(&self.root);
         command
     }

@@ -2,7 +2,7 @@
 
 mod shrink;
 
-use super::check::Debugger;
+use super::debugger::Debugger;
 use super::{new::template, one_problem, Status};
 use crate::bundle::hash;
 use crate::compile::{Program, Role};
