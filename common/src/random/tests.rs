@@ -8,7 +8,7 @@ fn outcomes<T: Ord>(mut draw: impl FnMut(&mut Random) -> T) -> Vec<T> {
 
 #[test]
 fn a_range_gives_all_its_values_and_no_other() {
-    for (low, high) in [(0, 0), (3, 9), (-9, -3), (-4, 4), (-2, 7), (-7, 2)] {
+    for (low, high) in [(0, 0), (3, 9), (-9, -3), (-4, 4), (-2, 3), (-3, 2), (-1, 9)] {
         assert_eq!(outcomes(|random| random.range(low..=high)), Vec::from_iter(low..=high));
         assert_eq!(outcomes(|random| random.range(low..high + 1)), Vec::from_iter(low..=high));
     }
@@ -19,6 +19,7 @@ fn a_wide_range_reaches_both_ends() {
     let values = outcomes(|random| random.range(i64::MIN..=i64::MAX));
     assert_eq!((values[0], values[values.len() - 1]), (i64::MIN, i64::MAX));
     assert!(values.len() > 1500);
+    assert_eq!(outcomes(|random| random.range(-1_000_000..=i64::MAX))[0], -1_000_000);
 }
 
 #[test]
@@ -61,14 +62,17 @@ fn small_sizes_keep_ranges_near_zero() {
 fn each_place_replays_its_own_choices_and_then_zeros() {
     let path = std::env::temp_dir().join(format!("common-choices-{}", std::process::id()));
     let path = path.to_str().unwrap();
+    // Two of the places share a column, and two share a line.
     let draw = |mut random: Random, count: usize| {
-        let first: Vec<i32> = (0..count).map(|_| random.range(-500..=900)).collect();
-        (first, random.pick(&Vec::from_iter(0..1000)), random.pick(&Vec::from_iter(0..1000)))
+        let a: Vec<i32> = (0..count).map(|_| random.range(-500..=900)).collect();
+        let b: Vec<i32> = (0..count).map(|_| random.range(-500..=900)).collect();
+        let c: Vec<i32> = (0..count).map(|_| random.range(0..900) + 1000 * random.range(0..900)).collect();
+        [a, b, c]
     };
-    let (first, second, third) = draw(following(&["1", "100", path]), 3);
+    let first = draw(following(&["1", "100", path]), 3);
     let replay = |count| draw(following(&["2", "100", "/dev/null", path]), count);
-    assert_eq!(replay(2), (first[..2].to_vec(), second, third));
-    assert_eq!(replay(5), ([&first[..], &[0, 0]].concat(), second, third));
+    assert_eq!(replay(2), first.clone().map(|values| values[..2].to_vec()));
+    assert_eq!(replay(5), first.map(|values| [values, vec![0, 0]].concat()));
     assert!(std::panic::catch_unwind(|| replay(200_000)).is_err());
     std::fs::remove_file(path).unwrap();
 }

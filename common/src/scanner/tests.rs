@@ -84,14 +84,15 @@ fn floats_and_chars_agree_with_parse_but_never_overflow() {
 fn any_spacing_and_any_split_give_the_same_numbers() {
     let mut random = Random::seeded(2);
     for round in 0..120 {
-        let largest = random.pick(&[9, 99, 100, 99_999, i64::MAX]);
+        let largest = random.pick(&[9, 99, 104, 999, 99_999, i64::MAX]);
         let smallest = random.pick(&[0, 0, -largest]);
         let numbers: Vec<i64> = (0..300).map(|_| random.range(smallest..=largest)).collect();
         let wide = " ".repeat(70);
         let gaps = &[" ", "\n", "\r\n", "\t", " \n\n", "\x0c", &wide][..random.range(1..=7)];
+        let gaps = if round % 3 == 0 { &["   "] } else { gaps };
         let mut text = String::from(random.pick(&["", "\u{feff}", "\n", "\u{feff} "]));
         numbers.iter().for_each(|number| text += &format!("{number}{}", random.pick(gaps)));
-        let mut input = drip(if round % 5 == 0 { text.trim_end() } else { &text }, STEPS[round % 6]);
+        let mut input = drip(if round % 5 == 0 { text.trim_end() } else { &text }, random.pick(&STEPS));
         assert_eq!(input.read_vec::<i64>(100), numbers[..100]);
         assert_eq!(std::iter::from_fn(|| input.try_read()).collect::<Vec<i64>>(), numbers[100..]);
     }
@@ -115,7 +116,7 @@ fn tokens_and_lines_mix_as_in_a_plain_model() {
                     rest = rest.trim_start_matches([' ', '\r']);
                     rest = rest.strip_prefix('\n').unwrap_or(rest);
                 }
-                assert_eq!(input.line(), rest.lines().next().unwrap());
+                assert_eq!(if round % 4 == 0 { input.try_line() } else { Some(input.line()) }, rest.lines().next());
                 rest = rest.split_once('\n').map_or("", |(_, rest)| rest);
             }
             after_token = wants_token;
@@ -202,6 +203,8 @@ fn failures_name_the_line_and_the_cause() {
             assert_eq!(attempt(|| call(&mut drip(text, step))), Err(format!("input line {message}")));
         }
     }
+    let text = "x".repeat(40);
+    assert!(attempt(|| drip(&text, 9).read::<u8>()).unwrap_err().ends_with("x\""));
     let text = "1\n".repeat(CAPACITY) + "x";
     let error = attempt(|| drip(&text, usize::MAX).read_vec::<u8>(CAPACITY + 1)).unwrap_err();
     assert!(error.starts_with(&format!("input line {}:", CAPACITY + 1)), "{error}");

@@ -111,7 +111,10 @@ impl Renderer<'_> {
                 {
                     let mut whole = Listing::default();
                     self.module(*child, &mut whole)?;
-                    (span, syntax::on_one_line(&whole.text))
+                    out.copy(source, at..span.start);
+                    out.squeeze(whole);
+                    at = span.start;
+                    (span, String::new())
                 }
                 Edit::Module(child, _) => {
                     out.copy(source, at..span.start);

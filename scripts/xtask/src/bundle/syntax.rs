@@ -52,23 +52,30 @@ fn convert(stream: TokenStream, source: &str, shift: usize) -> Vec<Token<'_>> {
     tokens
 }
 
-/// The same code on one line, without its comments.
-pub fn on_one_line(code: &str) -> String {
-    fn escape(stream: TokenStream) -> TokenStream {
-        let escape_tree = |tree: TokenTree| match tree {
-            TokenTree::Group(group) => proc_macro2::Group::new(group.delimiter(), escape(group.stream())).into(),
-            TokenTree::Literal(literal) => match syn::Lit::new(literal.clone()) {
-                syn::Lit::Str(text) => Literal::string(&text.value()).into(),
-                syn::Lit::ByteStr(bytes) => Literal::byte_string(&bytes.value()).into(),
-                syn::Lit::CStr(text) => Literal::c_string(&text.value()).into(),
-                _ => literal.into(),
-            },
-            other => other,
-        };
-        stream.into_iter().map(escape_tree).collect()
+/// Calls `visit` with the span of each token and bracket, doc comments aside.
+pub fn for_each_leaf(tokens: &[Token], visit: &mut impl FnMut(Range<usize>)) {
+    for Token { text, span, inner, .. } in tokens {
+        match *text {
+            "///" | "//!" => {}
+            "(" | "[" | "{" => {
+                visit(span.start..span.start + 1);
+                for_each_leaf(inner, visit);
+                visit(span.end - 1..span.end);
+            }
+            _ => visit(span.clone()),
+        }
     }
+}
+
+/// A token with the same value and no line end in it.
+pub fn on_one_line(token: &str) -> String {
     // rustc, too, reads CRLF as LF, even in raw strings.
-    code.replace("\r\n", "\n").parse().map_or_else(|_| code.to_owned(), |stream| escape(stream).to_string())
+    match token.contains('\n').then(|| syn::parse_str(&token.replace("\r\n", "\n"))) {
+        Some(Ok(syn::Lit::Str(text))) => Literal::string(&text.value()).to_string(),
+        Some(Ok(syn::Lit::ByteStr(bytes))) => Literal::byte_string(&bytes.value()).to_string(),
+        Some(Ok(syn::Lit::CStr(text))) => Literal::c_string(&text.value()).to_string(),
+        _ => token.to_owned(),
+    }
 }
 
 pub fn string_value(token: &Token) -> Option<String> {

@@ -274,3 +274,14 @@ fn blank_lines_at_the_end_of_an_input_may_be_data_or_not() {
     let workspace = Workspace::solving("print!(\"{}\", std::io::stdin().lines().count());");
     judges(&workspace, &[("a\n\n\n", "3", "AC"), ("a\r\n \r\n", "1", "AC"), ("\n", "1", "AC"), ("a\n\n\n", "2", "WA")]);
 }
+
+#[test]
+fn messages_point_into_the_solutions_own_modules() {
+    let workspace = Workspace::solving("");
+    workspace.sample("1", "", "");
+    workspace.put("boj1/src/helper.rs", "// 한글\npub fn f() {\n    _ = \"한\n글\";\n    panic!()\n}\n");
+    for attribute in ["", "#[macro_use]"] {
+        workspace.put("boj1/src/main.rs", format!("{attribute} mod helper;\nfn main() {{ helper::f() }}"));
+        workspace.expect("check 1", 1, &["panicked at boj1/src/helper.rs:5:"]);
+    }
+}
