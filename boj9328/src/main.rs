@@ -24,8 +24,10 @@ struct Row {
 fn spread(seeds: u128, open: u128) -> u128 {
     let widen = |(wet, open): (u128, u128), stride: u32| (wet | wet >> stride & open, open & open >> stride);
     let (wet, runs) = [1, 2, 4].into_iter().fold((seeds | open & !(open + seeds), open), widen);
-    let strides: &[u32] = if wet >> 1 & open & !wet == 0 { &[] } else { &[8, 16, 32, 64] };
-    strides.iter().copied().fold((wet, runs), widen).0
+    if wet >> 1 & open & !wet == 0 {
+        return wet;
+    }
+    [8, 16, 32, 64].into_iter().fold((wet, runs), widen).0
 }
 
 fn for_each_bit(set: u128, mut visit: impl FnMut(usize)) {
@@ -39,6 +41,9 @@ fn for_each_bit(set: u128, mut visit: impl FnMut(usize)) {
 
 /// Floods `row` from `front`, through the doors whose keys are `held`, and returns the cells reached.
 fn flood(row: &mut Row, cells: &Cells, mut front: u128, held: u32) -> u128 {
+    if held == (1 << 27) - 2 {
+        (row.doors, row.keys) = (0, 0); // with every key, all letters are floor
+    }
     let mut touched = front & row.doors;
     loop {
         if touched != 0 {
@@ -91,8 +96,8 @@ fn count_documents(grid: &[Cells], width: usize, mut held: u32) -> u32 {
             }
             let (onward, step) = if down != 0 { (down, 1) } else { (up, -1) };
             r = r.wrapping_add_signed(step);
-            while onward != 0 && onward & rows[r].shafts & rows[r].dry == onward {
-                rows[r].dry ^= onward;
+            while onward != 0 && onward & rows[r].shafts == onward {
+                rows[r].dry &= !onward;
                 r = r.wrapping_add_signed(step);
             }
             front = (onward | rows[r].queued) & rows[r].dry;

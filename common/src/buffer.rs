@@ -7,8 +7,10 @@ use std::ops::Range;
 
 /// Bytes are examined this many at a time. The data has as many spare bytes on each side.
 pub(crate) const WINDOW: usize = 64;
-/// Large enough that the allocator maps it afresh, so a short input touches only a page or two.
+/// Large enough that the allocator maps it afresh, so that only the pages in use cost anything.
 pub(crate) const CAPACITY: usize = 1 << 17;
+/// As much as a pipe holds. More would only touch more pages.
+const ONE_READ: usize = 1 << 16;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 pub(crate) struct Buffer<R> {
@@ -92,7 +94,7 @@ impl<R: Read> Buffer<R> {
             self.bytes.resize(self.bytes.len() + CAPACITY, 0);
         }
         while !self.finished {
-            let room = self.end..self.bytes.len() - WINDOW;
+            let room = self.end..(self.bytes.len() - WINDOW).min(self.end + ONE_READ);
             match self.reader.read(&mut self.bytes[room]) {
                 Ok(count) => (self.end, self.finished) = (self.end + count, count == 0),
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,

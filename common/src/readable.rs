@@ -76,7 +76,10 @@ readable!(f32, f64 => |input| {
 
 readable!(char => |input| {
     let span = input.span(4, "char");
-    parse(&mut input.buffer, span, |_| true)
+    match input.buffer.bytes[span.clone()] {
+        [letter @ ..=127] => char::from(letter),
+        _ => parse(&mut input.buffer, span, |_| true),
+    }
 });
 
 readable!(String => |input| { input.token().to_owned() });

@@ -184,12 +184,8 @@ impl<R: Read> Scanner<R> {
     #[inline(always)]
     fn has_whole_token(&mut self) -> bool {
         if self.ends == 0 {
-            let window = self.buffer.chunk(self.next);
-            let solid = !spaces(window);
             self.window = self.next;
-            self.ends = if solid & 1 == 0 { !solid & solid << 1 } else { 0 };
-            let tiny = solid & solid >> 1 & solid >> 2 == 0 && solid == positions(window, b'0'..=b'9') as u64;
-            self.tiny = if tiny { !0 } else { 0 };
+            (self.ends, self.tiny) = index(self.buffer.chunk(self.next));
         }
         self.ends != 0
     }
@@ -225,6 +221,14 @@ impl<R: Read> Scanner<R> {
         self.next = span.end;
         span
     }
+}
+
+/// The `ends` and `tiny` of a window. One that starts inside a token has no ends.
+#[inline]
+fn index(window: &[u8; WINDOW]) -> (u64, u64) {
+    let solid = !spaces(window);
+    let tiny = solid & solid >> 1 & solid >> 2 == 0 && solid == positions(window, b'0'..=b'9') as u64;
+    (if solid & 1 == 0 { !solid & solid << 1 } else { 0 }, if tiny { !0 } else { 0 })
 }
 
 #[cfg(test)]

@@ -128,9 +128,9 @@ fn tokens_and_lines_mix_as_in_a_plain_model() {
 
 #[test]
 fn input_may_end_at_the_end_of_the_buffer() {
-    for length in CAPACITY - 3..=CAPACITY + 3 {
-        for ending in ["12345", "1234\n"] {
-            let text = " ".repeat(length - 5) + ending;
+    for length in (CAPACITY / 2 - 2..=CAPACITY / 2 + 2).chain(CAPACITY - 2..=CAPACITY + 2) {
+        for (padding, ending) in [(" ", "12345"), (" ", "1234\n"), ("0", "12345"), ("0", "1234\n")] {
+            let text = padding.repeat(length - 5) + ending;
             let mut input = drip(&text, usize::MAX);
             assert_eq!((input.try_read::<u32>(), input.try_read::<u32>()), (ending.trim().parse().ok(), None));
         }
