@@ -2,6 +2,17 @@
 
 use common::Random;
 
+/// `k` is any key and `D` any door.
+const MIXES: [&str; 7] = [
+    "*.$kD",
+    "*....$kD",
+    "***.....$$kD",
+    "*$$kDDD",
+    "*$$$$$$$$$kDDDDDD",
+    "***************.",
+    "..................$$$kD*",
+];
+
 fn main() {
     let mut random = Random::from_args();
     let most_cases = random.pick(&[1, 1, 1, 2, 3, 3, 5, 100]);
@@ -11,12 +22,13 @@ fn main() {
         let mut letters: Vec<char> = ('a'..='z').collect();
         random.shuffle(&mut letters);
         letters.truncate(random.pick(&[1, 2, 3, 5, 26]));
-        let mix = random.pick(&["*.$kD", "*....$kD", "***.....$$kD", "*$$kDDD", "*$$$$$$$$$kDDDDDD"]);
+        // Even and odd rows have a mix each, which can make long corridors.
+        let mixes = [(); 2].map(|()| random.pick(&MIXES));
         let side = if cases > 5 { 10 } else { 100 };
         let (height, width) = (random.range(2..=side), random.range(2..=side));
         println!("{height} {width}");
-        for _ in 0..height {
-            let cell = |_| match random.pick(mix.as_bytes()) {
+        for r in 0..height {
+            let cell = |_| match random.pick(mixes[r % 2].as_bytes()) {
                 b'k' => random.pick(&letters),
                 b'D' => random.pick(&letters).to_ascii_uppercase(),
                 other => char::from(other),

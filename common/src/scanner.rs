@@ -184,8 +184,11 @@ impl<R: Read> Scanner<R> {
     #[inline(always)]
     fn has_whole_token(&mut self) -> bool {
         if self.ends == 0 {
+            let window = self.buffer.chunk(self.next);
+            let solid = !spaces(window);
             self.window = self.next;
-            (self.ends, self.tiny) = index(self.buffer.chunk(self.next));
+            self.ends = if solid & 1 == 0 { !solid & solid << 1 } else { 0 };
+            self.tiny = if solid & solid >> 1 & solid >> 2 == 0 && solid == digits(window) { !0 } else { 0 };
         }
         self.ends != 0
     }
@@ -223,12 +226,10 @@ impl<R: Read> Scanner<R> {
     }
 }
 
-/// The `ends` and `tiny` of a window. One that starts inside a token has no ends.
-#[inline]
-fn index(window: &[u8; WINDOW]) -> (u64, u64) {
-    let solid = !spaces(window);
-    let tiny = solid & solid >> 1 & solid >> 2 == 0 && solid == positions(window, b'0'..=b'9') as u64;
-    (if solid & 1 == 0 { !solid & solid << 1 } else { 0 }, if tiny { !0 } else { 0 })
+// Inlined, it would be worked out for every window, needed or not.
+#[inline(never)]
+fn digits(window: &[u8; WINDOW]) -> u64 {
+    positions(window, b'0'..=b'9') as u64
 }
 
 #[cfg(test)]
