@@ -22,13 +22,14 @@ fn main() {
         let mut letters: Vec<char> = ('a'..='z').collect();
         random.shuffle(&mut letters);
         letters.truncate(random.pick(&[1, 2, 3, 5, 26]));
-        // Even and odd rows have a mix each, which can make long corridors.
+        // Each row takes one of two mixes, which can make long corridors.
         let mixes = [(); 2].map(|()| random.pick(&MIXES));
         let side = if cases > 5 { 10 } else { 100 };
         let (height, width) = (random.range(2..=side), random.range(2..=side));
         println!("{height} {width}");
-        for r in 0..height {
-            let cell = |_| match random.pick(mixes[r % 2].as_bytes()) {
+        for _ in 0..height {
+            let mix = random.pick(&mixes);
+            let cell = |_| match random.pick(mix.as_bytes()) {
                 b'k' => random.pick(&letters),
                 b'D' => random.pick(&letters).to_ascii_uppercase(),
                 other => char::from(other),
