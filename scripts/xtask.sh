@@ -26,8 +26,10 @@ xtask() {
     if [ ! -x "$program" ] || [ ! -e "$built" ] ||
         [ -n "$(find "$sources/src" "$sources/Cargo.toml" "$sources/Cargo.lock" -newer "$built")" ]; then
         echo "building the scripts' program; the first time, this takes up to half a minute" >&2
+        # Stamped before the build, so that an edit during it is seen next time.
+        mkdir -p "${built%/*}" && touch "$built.$$"
         xtask_cargo build --locked --quiet >&2 </dev/null || exit 2
-        touch "$built"
+        mv -f "$built.$$" "$built"
     fi
     exec "$program" "$@"
 }

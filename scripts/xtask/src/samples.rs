@@ -6,6 +6,9 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+/// What the names of the samples that `stress.sh` saves start with. Every byte of those is meant.
+pub const STRESS_PREFIX: &str = "stress-";
+
 pub struct Sample {
     pub name: String,
     pub input_path: PathBuf,
@@ -29,7 +32,7 @@ impl Sample {
 }
 
 /// LF line ends and a final newline. Spaces and blank lines stay: some problems count them.
-fn tidy(text: &str) -> String {
+pub fn tidy(text: &str) -> String {
     let mut text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() };
     text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
     text
@@ -53,15 +56,20 @@ pub fn list(folder: &Path) -> Result<Vec<Sample>> {
 /// Saves a sample under the first free `PREFIX` + number, unless its input is there already, and says which.
 pub fn add(folder: &Path, prefix: &str, input: &str, answer: &str) -> Result<String> {
     let (input, answer) = (tidy(input), tidy(answer));
-    let same = |a: &str, b: &str| a.trim_end().lines().map(str::trim_end).eq(b.trim_end().lines().map(str::trim_end));
+    let alike = |a: &str, b: &str| a.trim_end().lines().map(str::trim_end).eq(b.trim_end().lines().map(str::trim_end));
+    // Spaces at line ends may be an editor's doing, unless the answer or a stress run says that they matter.
+    let holds_it = |old: &&Sample| {
+        let has_answer = || old.answer().is_ok_and(|old| old.map_or(true, |old| alike(&old, &answer)));
+        old.input().is_ok_and(|old| old == input || prefix != STRESS_PREFIX && alike(&old, &input) && has_answer())
+    };
     let save = |path: &Path, text: &str| {
         let saved = fs::create_dir_all(folder).and_then(|()| File::create_new(path)?.write_all(text.as_bytes()));
         saved.with_context(|| format!("cannot save {}", path.display()))
     };
-    if let Some(old) = list(folder)?.iter().find(|old| old.input().is_ok_and(|old| same(&old, &input))) {
+    if let Some(old) = list(folder)?.iter().find(holds_it) {
         let (input_path, answer_path) = (old.input_path.display(), old.answer_path.display());
         return Ok(match old.answer()? {
-            Some(old) if same(&old, &answer) => format!("{input_path} already holds this input"),
+            Some(old) if alike(&old, &answer) => format!("{input_path} already holds this input"),
             Some(_) => format!("{input_path} already holds this input, with another answer in {answer_path}"),
             None => save(&old.answer_path, &answer).map(|()| format!("saved {answer_path}"))?,
         });

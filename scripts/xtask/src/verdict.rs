@@ -31,6 +31,8 @@ pub struct Judge<'a> {
     pub problem: &'a Problem,
     pub submission: Program,
     checker: Option<Program>,
+    /// What the time and memory limits are multiplied by.
+    pub slack: u64,
 }
 
 /// For a program that helps to judge: its failure to compile is the command's error, not a CE.
@@ -45,7 +47,7 @@ impl<'a> Judge<'a> {
         let has_checker = Role::Checker.source(problem).exists();
         ensure!(!has_checker || problem.settings.tolerance.is_none(), "use either `tolerance` or checker.rs, not both");
         let checker = has_checker.then(|| build_helper(problem, Role::Checker, scratch)).transpose()?;
-        Ok(Self { problem, submission, checker })
+        Ok(Self { problem, submission, checker, slack: 1 })
     }
 
     pub fn judge(&self, runner: &mut Runner, input: &Path, answer: Option<&str>) -> Result<Judgement> {
@@ -55,8 +57,8 @@ impl<'a> Judge<'a> {
         let floor = if self.checker.is_some() || settings.tolerance.is_some() { MEGABYTE } else { 4096 };
         let output_limit = answer.map_or(Limits::GENEROUS.file_bytes, |answer| floor.max(2 * answer.len() as u64));
         let limits = Limits {
-            cpu_ms: settings.time_limit_ms.into(),
-            memory_bytes: u64::from(settings.memory_limit_mb) * MEGABYTE,
+            cpu_ms: u64::from(settings.time_limit_ms) * self.slack,
+            memory_bytes: u64::from(settings.memory_limit_mb) * MEGABYTE * self.slack,
             file_bytes: MEGABYTE.max(output_limit + 1),
             exact_memory: true,
         };

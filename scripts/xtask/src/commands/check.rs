@@ -36,15 +36,16 @@ pub fn run(arguments: &Arguments, typed_in: &Path) -> Result<Status> {
     ensure!(!names.is_empty(), "there are no problems yet. To start one: ./scripts/new.sh 1000");
     ensure!(!arguments.copy || names.len() == 1, "--copy takes one problem: ./scripts/check.sh boj9328 --copy");
     let options = Options { copy: arguments.copy, skip_interactive: everything };
+    let mut watcher = watch::Watcher::new(&names);
     loop {
-        let before = arguments.watch.then(|| watch::Snapshot::of(&names));
+        let before = arguments.watch.then(|| watcher.snapshot());
         let status = match &names[..] {
             [name] => check(name, options, &mut Runner::start()?, &mut stdout())?,
             _ => check_many(&names, options)?,
         };
         let Some(before) = before else { return Ok(status) };
         println!("watching for changes; Ctrl-C stops");
-        before.wait_for_change(&names);
+        watcher.wait_for_change(&before);
         print!("{}", if stdout().is_terminal() { "\x1b[H\x1b[2J" } else { "\n" });
         notice_compiler();
     }
@@ -118,17 +119,22 @@ fn judge_samples(problem: &Problem, options: Options, runner: &mut Runner, out: 
         let mut judgement = judge.judge(runner, &input_path, answer.as_deref())?;
         // Blank lines at the end may be data or an editor's doing, so either reading may pass.
         let shorter = samples::without_final_blank_lines(&input);
-        if judgement.verdict != Some(Verdict::AC) && shorter.len() < input.len() {
+        let is_ambiguous =
+            (1..input.len()).contains(&shorter.len()) && !sample.name.starts_with(samples::STRESS_PREFIX);
+        let mut note = "";
+        if judgement.verdict != Some(Verdict::AC) && is_ambiguous {
             let path = runner.file("shorter", shorter.as_bytes())?;
             let second = judge.judge(runner, &path, answer.as_deref())?;
-            judgement = if second.verdict == Some(Verdict::AC) { second } else { judgement };
+            if second.verdict == Some(Verdict::AC) {
+                (judgement, note) = (second, "      note: it passes only without the blank lines that end the input\n");
+            }
         }
         statuses.push(match judgement.verdict {
             Some(Verdict::AC) => Status::Passed,
             Some(_) => Status::Failed,
             None => Status::Unable,
         });
-        write!(out, "{}", report::headline(&name, &judgement, &problem.settings))?;
+        write!(out, "{}{note}", report::headline(&name, &judgement, &problem.settings))?;
         if judgement.verdict.is_none() {
             judgement.cause = format!("not judged: {} is missing", sample.answer_path.display());
         }

@@ -2,18 +2,29 @@
 
 use crate::compile::last_inputs;
 use crate::problem::samples_folder;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use walkdir::WalkDir;
 
-#[derive(PartialEq)]
-pub struct Snapshot(BTreeMap<PathBuf, [i64; 4]>);
+type Snapshot = BTreeMap<PathBuf, [i64; 4]>;
 
-impl Snapshot {
-    pub fn of(problems: &[String]) -> Self {
-        let folders = problems.iter().flat_map(|name| [name.into(), samples_folder(name)]).chain(["common".into()]);
+pub struct Watcher<'a> {
+    problems: &'a [String],
+    /// Every file that has gone into a submission. A compile error makes the cache forget them.
+    included: BTreeSet<PathBuf>,
+}
+
+impl<'a> Watcher<'a> {
+    pub fn new(problems: &'a [String]) -> Self {
+        Self { problems, included: BTreeSet::new() }
+    }
+
+    pub fn snapshot(&mut self) -> Snapshot {
+        self.included.extend(self.problems.iter().flat_map(|name| last_inputs(name)));
+        let folders =
+            self.problems.iter().flat_map(|name| [name.into(), samples_folder(name)]).chain(["common".into()]);
         let entries = folders.flat_map(|folder| WalkDir::new(folder).follow_links(true)).flatten();
         // Editors' swap and backup files must not set it off.
         let is_watched = |path: &Path| {
@@ -26,16 +37,16 @@ impl Snapshot {
             let file = path.metadata().ok()?;
             Some((path, [file.ctime(), file.ctime_nsec(), file.size() as i64, file.ino() as i64]))
         };
-        Self(paths.chain(problems.iter().flat_map(|name| last_inputs(name))).filter_map(stamp).collect())
+        paths.chain(self.included.iter().cloned()).filter_map(stamp).collect()
     }
 
     /// Returns once something has changed and then stayed still, since a save may take several steps.
-    pub fn wait_for_change(&self, problems: &[String]) {
+    pub fn wait_for_change(&mut self, before: &Snapshot) {
         let mut previous = None;
         loop {
-            std::thread::sleep(Duration::from_millis(40 + 2 * problems.len() as u64));
-            let now = Self::of(problems);
-            if now != *self && previous.as_ref() == Some(&now) {
+            std::thread::sleep(Duration::from_millis(40 + 2 * self.problems.len() as u64));
+            let now = self.snapshot();
+            if now != *before && previous.as_ref() == Some(&now) {
                 return;
             }
             previous = Some(now);

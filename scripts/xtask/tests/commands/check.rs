@@ -238,8 +238,13 @@ fn watch_sees_each_kind_of_save() {
     watch.says("0 of 1 samples");
     workspace.sample("2", "", "2");
     watch.says("1 of 2 samples");
-    workspace.main("print!(\"3\");");
+    workspace.put("boj1/src/data", "3");
+    workspace.main("print!(include_str!(\"data\"));");
     watch.says("0 of 2 samples");
+    workspace.put("boj1/src/data", "{");
+    watch.says("CE");
+    workspace.put("boj1/src/data", "2");
+    watch.says("1 of 2 samples");
 }
 
 #[test]
@@ -272,7 +277,16 @@ fn the_clipboard_keeps_only_a_passing_submission() {
 #[test]
 fn blank_lines_at_the_end_of_an_input_may_be_data_or_not() {
     let workspace = Workspace::solving("print!(\"{}\", std::io::stdin().lines().count());");
-    judges(&workspace, &[("a\n\n\n", "3", "AC"), ("a\r\n \r\n", "1", "AC"), ("\n", "1", "AC"), ("a\n\n\n", "2", "WA")]);
+    judges(
+        &workspace,
+        &[
+            ("a\n\n\n", "3", "AC"),
+            ("a\r\n \r\n", "1", "AC"),
+            ("\n", "1", "AC"),
+            (" \n", "0", "WA"),
+            ("a\n\n\n", "2", "WA"),
+        ],
+    );
 }
 
 #[test]

@@ -82,3 +82,23 @@ fn large_values_come_early() {
     let case: u32 = text.split("case ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
     assert!(case < 120, "{text}");
 }
+
+#[test]
+fn a_failure_caused_by_whitespace_is_saved_and_fails_the_check() {
+    for input in ["1 5 \\n", "1 5\\n\\n"] {
+        let workspace = summing("");
+        workspace.main("print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap().len() + 1);");
+        workspace.sample("1", "1 5\n", "5");
+        generate(&workspace, &format!("random.range(0..1); print!(\"{input}\")"));
+        workspace.expect("stress 1", 1, &["saved samples/1/stress-1.in"]);
+        workspace.expect("check 1", 1, &["WA  stress-1"]);
+    }
+}
+
+#[test]
+fn a_large_failure_that_cannot_shrink_is_still_saved() {
+    let workspace = summing("values.iter().take(49_999).sum::<i64>()");
+    let items = "for _ in 0..n { print!(\" {}\", random.range(1..=2)) }";
+    generate(&workspace, &format!("let n = random.range(49_999..=50_000); print!(\"{{n}}\"); {items}"));
+    workspace.expect("stress 1 --seed 1 --seconds 100", 1, &["saved samples/1/stress-1.in"]);
+}

@@ -35,7 +35,8 @@ struct Example {
 }
 
 pub fn serve(port: u16) -> Result<Status> {
-    let advice = "Try another that the extension sends to: ./scripts/new.sh --listen --port 10045";
+    let other = if port == 10045 { 10043 } else { 10045 };
+    let advice = format!("Try another that the extension sends to: ./scripts/new.sh --listen --port {other}");
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let listener = listener.or_else(|error| bail!("cannot listen on port {port}: {error}\n{advice}"))?;
     println!("listening on {}; click Competitive Companion on a problem's page. Ctrl-C stops", listener.local_addr()?);
@@ -101,8 +102,12 @@ fn save(sent: &Sent) -> Result<()> {
     let (title, interactive) = (sent.name.clone(), sent.interactive);
     println!("{name} {}", printable(&title));
     create(number, &Settings { title, time_limit_ms, memory_limit_mb, interactive, ..Settings::default() })?;
-    if Problem::load(&name).is_ok_and(|own| (own.settings.time_limit_ms, own.settings.memory_limit_mb) != limits) {
-        println!("the page gives limits of {time_limit_ms} ms and {memory_limit_mb} MB, unlike {name}/Cargo.toml");
+    let differs = |own: Settings| (own.time_limit_ms, own.memory_limit_mb) != limits || interactive && !own.interactive;
+    if Problem::load(&name).is_ok_and(|own| differs(own.settings)) {
+        let given = format!(
+            "time-limit-ms = {time_limit_ms}, memory-limit-mb = {memory_limit_mb}, interactive = {interactive}"
+        );
+        println!("{name}/Cargo.toml differs from the page, which gives: {given}");
     }
     for example in &sent.tests {
         println!("{}", samples::add(&samples_folder(&name), "", &example.input, &example.output)?);

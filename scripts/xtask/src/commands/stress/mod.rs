@@ -66,16 +66,18 @@ pub fn run(arguments: &Arguments, typed_in: &Path) -> Result<Status> {
         let [generator, naive] = helpers.map(|helper| helper.join().expect("a build panicked"));
         (judge, generator, naive)
     });
-    let tester = Tester { judge: judge?, generator: generator?, naive: naive?, seed };
+    let mut tester = Tester { judge: judge?, generator: generator?, naive: naive?, seed };
     let Some((case, found)) = tester.search(duration)? else { return Ok(Status::Passed) };
     println!("case {} fails, with an input of {} bytes; shrinking", case + 1, found.input.len());
-    let Counterexample { input, answer, judgement } = tester.shrink(&mut runner, case, found)?;
+    // Or a TLE or an MLE would shrink to the very limit, and pass the next check.
+    tester.judge.slack = 2;
+    let Counterexample { input, answer, judgement } = tester.shrink(&mut runner, case, found);
 
     print!("{}", report::headline("counterexample", &judgement, &problem.settings));
     print!("{}", report::details(&judgement, &input, &answer));
     let input_path = runner.file("input", input.as_bytes())?;
     print!("{}", Debugger::default().explain(&problem, &judgement, &mut runner, &input_path)?);
-    println!("{}", samples::add(&problem.samples_folder(), "stress-", &input, &answer)?);
+    println!("{}", samples::add(&problem.samples_folder(), samples::STRESS_PREFIX, &input, &answer)?);
     Ok(Status::Failed)
 }
 
@@ -148,7 +150,7 @@ impl Tester<'_> {
         Ok((judgement.verdict != Some(Verdict::AC)).then_some(Counterexample { input, answer, judgement }))
     }
 
-    /// What a helper prints.
+    /// What a helper prints, as it would be read back from a sample.
     fn helper(&self, runner: &mut Runner, role: Role, arguments: &[&str], input: &Path) -> Result<String> {
         let program = if role == Role::Naive { &self.naive } else { &self.generator };
         let outcome = runner.run(&program.executable, arguments, input, Limits::GENEROUS)?;
@@ -157,7 +159,7 @@ impl Tester<'_> {
             let (source, stderr) = (role.source(self.judge.problem), report::section("standard error", &stderr));
             bail!("{} failed, so nothing was saved: {cause}\n{stderr}", source.display());
         }
-        Ok(String::from_utf8_lossy(&outcome.stdout).into())
+        Ok(samples::tidy(&String::from_utf8_lossy(&outcome.stdout)))
     }
 
     /// The generator's input and the choices behind it, when it replays `choices` or, with none, draws afresh.
@@ -173,9 +175,9 @@ impl Tester<'_> {
         Ok((input, read_text(&recorded)?.lines().filter_map(parse).collect()))
     }
 
-    fn shrink(&self, runner: &mut Runner, case: u64, mut best: Counterexample) -> Result<Counterexample> {
+    fn shrink(&self, runner: &mut Runner, case: u64, mut best: Counterexample) -> Counterexample {
         let (deadline, mut passing) = (Instant::now() + LONGEST_SHRINK, HashSet::new());
-        let (_, choices) = self.record(runner, case, None)?;
+        let Ok((_, choices)) = self.record(runner, case, None) else { return best };
         shrink::shrink(choices, deadline, |candidate, current| {
             // A candidate on which a helper fails is no counterexample.
             let (input, made) = self.record(runner, case, Some(candidate)).ok()?;
@@ -195,6 +197,6 @@ impl Tester<'_> {
             Some((made, fails))
         });
         report::progress("");
-        Ok(best)
+        best
     }
 }

@@ -120,7 +120,8 @@ impl<F: FnMut(&[Choice], &[Choice]) -> Option<(Vec<Choice>, bool)>> Shrinker<F> 
             });
             kept.map(|(_, &choice)| choice).collect()
         };
-        (0..parts).any(|part| {
+        let deadline = self.deadline;
+        (0..parts).take_while(|_| Instant::now() < deadline).any(|part| {
             self.attempt(&without(&|unit| unit / lost == part))
                 || lost > 1 && self.attempt(&without(&|unit| unit % parts == part))
         })
