@@ -6,14 +6,14 @@ use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
 /// Bytes are examined this many at a time. The data has as many spare bytes on each side.
-pub(crate) const WINDOW: usize = 64;
+pub const WINDOW: usize = 64;
 /// Large enough that the allocator maps it afresh, so that only the pages in use cost anything.
-pub(crate) const CAPACITY: usize = 1 << 17;
+pub const CAPACITY: usize = 1 << 17;
 /// As much as a pipe holds. More would only touch more pages.
 const ONE_READ: usize = 1 << 16;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-pub(crate) struct Buffer<R> {
+pub struct Buffer<R> {
     reader: R,
     /// The data is `bytes[WINDOW..end]`. Zeros follow it, so a token at its end looks unfinished.
     pub bytes: Vec<u8>,
@@ -25,12 +25,12 @@ pub(crate) struct Buffer<R> {
 }
 
 #[inline(always)]
-pub(crate) fn is_space(byte: u8) -> bool {
+pub fn is_space(byte: u8) -> bool {
     byte <= b' ' && matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 #[inline(always)]
-pub(crate) fn spaces(window: &[u8; WINDOW]) -> u64 {
+pub fn spaces(window: &[u8; WINDOW]) -> u64 {
     (positions(window, b' '..=b' ') | positions(window, b'\t'..=b'\r')) as u64
 }
 
