@@ -20,7 +20,7 @@ impl Read for Drip<'_> {
         if self.interrupted {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        (&mut self.text).take(self.step as u64).read(buffer)
+        Read::take(&mut self.text, self.step as u64).read(buffer)
     }
 }
 

@@ -99,7 +99,7 @@ fn failing_and_runaway_programs_get_their_verdicts() {
         ("loop { std::hint::spin_loop() }", 1, &["TLE", "over the time limit"]),
         ("loop { std::thread::park() }", 1, &["TLE", "slept"]),
         ("loop { println!(\"1\") }", 1, &["OLE"]),
-        ("loop { eprintln!(\"{:99}\", 1) }", 1, &["RE", "too much to standard error"]),
+        ("loop { eprintln!(\"{}\", \"x\".repeat(999)) }", 1, &["RE", "too much to standard error"]),
         ("loop { std::hint::black_box(vec![1u8; 1 << 20].leak()); }", 1, &["MLE"]),
         ("std::hint::black_box(vec![1u8; 70 << 20]); println!(\"1\");", 1, &["MLE"]),
         ("std::hint::black_box(vec![1u8; 1 << 50]);", 1, &["MLE"]),
