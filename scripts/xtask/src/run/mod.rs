@@ -7,6 +7,7 @@
 mod usage;
 pub mod warden;
 
+use crate::compile::CACHE;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
@@ -94,7 +95,7 @@ pub struct Runner {
 
 impl Runner {
     pub fn start() -> Result<Self> {
-        let parent = std::env::current_dir()?.join("target/judge/scratch");
+        let parent = std::env::current_dir()?.join(CACHE).join("scratch");
         fs::create_dir_all(&parent).with_context(|| format!("cannot create {}", parent.display()))?;
         let scratch = tempfile::tempdir_in(parent)?.keep();
         // `argv[0]` still names this program after an update has replaced the file, unlike `current_exe`.

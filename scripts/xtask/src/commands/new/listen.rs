@@ -1,6 +1,6 @@
 //! Takes problems from the Competitive Companion extension, which POSTs each as one JSON object.
 
-use super::{create, number_in_address};
+use super::{create, number_in_address, say_next_step};
 use crate::commands::Status;
 use crate::problem::{samples_folder, Problem, Settings};
 use crate::report::printable;
@@ -116,7 +116,7 @@ fn save(sent: &Sent) -> Result<()> {
         true => {
             println!("it is interactive, so check.sh cannot judge it. To submit: ./scripts/bundle.sh {name} --copy")
         }
-        false => println!("write {name}/src/main.rs, then: ./scripts/check.sh {name} --copy"),
+        false => say_next_step(&name),
     }
     Ok(())
 }

@@ -51,8 +51,12 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     } else if samples::list(&samples_folder(&name))?.is_empty() {
         println!("add a sample: ./scripts/new.sh {number} --paste");
     }
-    println!("write {name}/src/main.rs, then: ./scripts/check.sh {name} --copy");
+    say_next_step(&name);
     Ok(Status::Passed)
+}
+
+fn say_next_step(name: &str) {
+    println!("write {name}/src/main.rs, then: ./scripts/check.sh {name} --copy");
 }
 
 fn parse_number(digits: &str) -> Option<u32> {
