@@ -74,7 +74,10 @@ fn main() {
     let mut maze: Maze = [b'#'; CELLS];
     let mut start = None;
     for first in (1..=height).map(|r| r * STRIDE) {
-        let row = input.row(width, |c| matches!(c, b'.' | b'#' | b'0' | b'1' | b'a'..=b'f' | b'A'..=b'F'));
+        let row = input.row(
+            width,
+            |c| matches!(c, b'.' | b'#' | b'0' | b'1' | b'a'..=b'f' | b'A'..=b'F'),
+        );
         maze[first..first + width].copy_from_slice(row);
         for at in (first..first + width).filter(|&at| maze[at] == b'0') {
             if start.replace(at).is_some() {
@@ -82,7 +85,9 @@ fn main() {
             }
         }
     }
-    let Some(start) = start else { input.fail("the maze has no start '0'") };
+    let Some(start) = start else {
+        input.fail("the maze has no start '0'")
+    };
     if !maze.contains(&b'1') {
         input.fail("the maze has no exit '1'");
     }

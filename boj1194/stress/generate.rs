@@ -5,7 +5,14 @@ use common::Random;
 fn main() {
     let mut random = Random::from_args();
     let keys = &b"abcdef"[..random.pick(&[1, 2, 2, 2, 3, 6])];
-    let mix = random.pick(&[".0kk", "..0#k", ".0#kD", "....0##kDD", "..0#kDD1", "............0###kDD"]);
+    let mix = random.pick(&[
+        ".0kk",
+        "..0#k",
+        ".0#kD",
+        "....0##kDD",
+        "..0#kDD1",
+        "............0###kDD",
+    ]);
     let height: usize = random.range(1..=50);
     let guards = random.pick(&[0, 1, keys.len(), keys.len()]);
     let width: usize = random.range(guards + if height == 1 { 2 } else { 1 }..=50);
@@ -16,7 +23,11 @@ fn main() {
     };
     let mut cells: Vec<u8> = (0..height * width).map(cell).collect();
     cells[..=guards].copy_from_slice(&b"1ABCDEF"[..=guards]);
-    cells.iter_mut().skip(width).take(guards).for_each(|cell| *cell = b'#');
+    cells
+        .iter_mut()
+        .skip(width)
+        .take(guards)
+        .for_each(|cell| *cell = b'#');
     // Keep one of the starts drawn. Unlike a drawn position, that survives the removal of a row or a column.
     let mut starts: Vec<usize> = (0..cells.len()).filter(|&at| cells[at] == b'0').collect();
     starts.iter().for_each(|&at| cells[at] = b'.');

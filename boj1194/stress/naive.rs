@@ -21,7 +21,12 @@ fn fewest_moves(maze: Vec<Vec<u8>>) -> Option<i32> {
             _ => {}
         }
         if !std::mem::replace(&mut seen[r][c][keys], true) {
-            let around = [(r + 1, c), (r, c + 1), (r.wrapping_sub(1), c), (r, c.wrapping_sub(1))];
+            let around = [
+                (r + 1, c),
+                (r, c + 1),
+                (r.wrapping_sub(1), c),
+                (r, c.wrapping_sub(1)),
+            ];
             queue.extend(around.map(|cell| (cell, keys, moves + 1)));
         }
     }

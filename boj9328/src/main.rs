@@ -22,8 +22,12 @@ struct Row {
 
 /// Extends `seeds` both ways through `open`: to the high bits by a carry, and back by doubling strides.
 fn spread(seeds: u128, open: u128) -> u128 {
-    let widen = |(wet, open): (u128, u128), stride: u32| (wet | wet >> stride & open, open & open >> stride);
-    let (wet, runs) = [1, 2, 4].into_iter().fold((seeds | open & !(open + seeds), open), widen);
+    let widen = |(wet, open): (u128, u128), stride: u32| {
+        (wet | wet >> stride & open, open & open >> stride)
+    };
+    let (wet, runs) = [1, 2, 4]
+        .into_iter()
+        .fold((seeds | open & !(open + seeds), open), widen);
     if wet >> 1 & open & !wet == 0 {
         return wet;
     }
@@ -48,8 +52,11 @@ fn flood(row: &mut Row, cells: &Cells, mut front: u128, held: u32) -> u128 {
     loop {
         if touched != 0 {
             let mut locked = 0;
-            for_each_bit(touched, |c| locked |= u128::from(!held >> (cells[c] % 32) & 1) << c);
-            (row.dry, row.doors, row.locked) = (row.dry ^ locked, row.doors ^ touched, row.locked | locked);
+            for_each_bit(touched, |c| {
+                locked |= u128::from(!held >> (cells[c] % 32) & 1) << c
+            });
+            (row.dry, row.doors, row.locked) =
+                (row.dry ^ locked, row.doors ^ touched, row.locked | locked);
             front = (front | touched) & !locked;
         }
         if (front << 1 | front >> 1) & row.dry & !row.doors & !front != 0 {
@@ -69,9 +76,20 @@ fn count_documents(grid: &[Cells], width: usize, mut held: u32) -> u32 {
     for (r, cells) in (1..).zip(grid) {
         let dry = !positions(cells, b'*'..=b'*') & ((1 << width) - 1);
         let (doors, keys) = (positions(cells, b'A'..=b'Z'), positions(cells, b'a'..=b'z'));
-        let queued = if r == 1 || r == grid.len() { dry } else { 1 | 1 << (width - 1) };
+        let queued = if r == 1 || r == grid.len() {
+            dry
+        } else {
+            1 | 1 << (width - 1)
+        };
         let shafts = dry & !(dry << 1 | dry >> 1 | doors | keys);
-        rows[r] = Row { dry, queued, shafts, keys, doors, locked: 0 };
+        rows[r] = Row {
+            dry,
+            queued,
+            shafts,
+            keys,
+            doors,
+            locked: 0,
+        };
     }
     let mut work: Vec<usize> = (1..=grid.len()).rev().collect();
     while let Some(mut r) = work.pop() {
@@ -82,9 +100,14 @@ fn count_documents(grid: &[Cells], width: usize, mut held: u32) -> u32 {
             for_each_bit(front & rows[r].keys, |c| held |= 1 << (cells[c] % 32));
             for_each_bit((held ^ before).into(), |key| {
                 let door = b'A' - 1 + key as u8;
-                for (r, row) in rows[..=grid.len()].iter_mut().enumerate().filter(|(_, row)| row.locked != 0) {
+                for (r, row) in rows[..=grid.len()]
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(_, row)| row.locked != 0)
+                {
                     let opened = row.locked & positions(&grid[r - 1], door..=door);
-                    (row.dry, row.queued, row.locked) = (row.dry | opened, row.queued | opened, row.locked ^ opened);
+                    (row.dry, row.queued, row.locked) =
+                        (row.dry | opened, row.queued | opened, row.locked ^ opened);
                     work.extend((opened != 0).then_some(r));
                 }
             });
@@ -103,7 +126,8 @@ fn count_documents(grid: &[Cells], width: usize, mut held: u32) -> u32 {
             front = (onward | rows[r].queued) & rows[r].dry;
         }
     }
-    let found = |(cells, row): (&Cells, &Row)| (positions(cells, b'$'..=b'$') & !row.dry).count_ones();
+    let found =
+        |(cells, row): (&Cells, &Row)| (positions(cells, b'$'..=b'$') & !row.dry).count_ones();
     grid.iter().zip(&rows[1..]).map(found).sum()
 }
 
@@ -114,12 +138,16 @@ fn main() {
         let (height, width): (usize, usize) = (input.read_in(2..=100), input.read_in(2..=100));
         let mut grid: Vec<Cells> = vec![[0; 112]; height];
         for cells in &mut grid {
-            let row = input.row(width, |c| c.is_ascii_alphabetic() | (c == b'.') | (c == b'*') | (c == b'$'));
+            let row = input.row(width, |c| {
+                c.is_ascii_alphabetic() | (c == b'.') | (c == b'*') | (c == b'$')
+            });
             cells[..width].copy_from_slice(row);
         }
         let held = match input.token().as_bytes() {
             b"0" => 0,
-            keys if keys.iter().all(u8::is_ascii_lowercase) => keys.iter().fold(0, |held, key| held | 1 << (key % 32)),
+            keys if keys.iter().all(u8::is_ascii_lowercase) => {
+                keys.iter().fold(0, |held, key| held | 1 << (key % 32))
+            }
             _ => input.fail("expected the keys held, as lower-case letters or 0"),
         };
         answers += &format!("{}\n", count_documents(&grid, width, held));

@@ -36,7 +36,10 @@ fn main() {
             };
             println!("{}", (0..width).map(cell).collect::<String>());
         }
-        let held: String = letters.iter().take(random.pick(&[0, 0, 0, 1, 2, 25, 26])).collect();
+        let held: String = letters
+            .iter()
+            .take(random.pick(&[0, 0, 0, 1, 2, 25, 26]))
+            .collect();
         println!("{}", if held.is_empty() { "0" } else { &held });
     }
 }

@@ -23,7 +23,12 @@ fn count_documents(grid: &[Vec<u8>], keys: &mut BTreeSet<u8>) -> usize {
                 _ => {}
             }
             seen[r][c] = true;
-            stack.extend([(r + 1, c), (r, c + 1), (r.wrapping_sub(1), c), (r, c.wrapping_sub(1))]);
+            stack.extend([
+                (r + 1, c),
+                (r, c + 1),
+                (r.wrapping_sub(1), c),
+                (r, c.wrapping_sub(1)),
+            ]);
         }
         if keys.len() == keys_before {
             return documents;

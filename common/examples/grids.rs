@@ -8,8 +8,15 @@ fn grid(shape: &str, size: usize, wall: u8, things: &[u8], random: &mut Random) 
     let mut trail = vec![(1, 1)];
     while let (Some(&(r, c)), "maze") = (trail.last(), shape) {
         grid[r][c] = b'.';
-        let steps = [(r + 2, c), (r, c + 2), (r.wrapping_sub(2), c), (r, c.wrapping_sub(2))];
-        let fresh = steps.into_iter().filter(|&(y, x)| y < size - 1 && x < size - 1 && grid[y][x] == wall);
+        let steps = [
+            (r + 2, c),
+            (r, c + 2),
+            (r.wrapping_sub(2), c),
+            (r, c.wrapping_sub(2)),
+        ];
+        let fresh = steps
+            .into_iter()
+            .filter(|&(y, x)| y < size - 1 && x < size - 1 && grid[y][x] == wall);
         match fresh.collect::<Vec<_>>()[..] {
             [] => _ = trail.pop(),
             ref fresh => {

@@ -43,7 +43,9 @@ fn below(random: &mut Random, limit: u64) -> u64 {
 }
 
 fn word(random: &mut Random, letters: &[char]) -> String {
-    (0..=below(random, 10)).map(|_| random.pick(letters)).collect()
+    (0..=below(random, 10))
+        .map(|_| random.pick(letters))
+        .collect()
 }
 
 macro_rules! values {
@@ -58,15 +60,35 @@ macro_rules! values {
 }
 
 const KINDS: [Kind; 12] = [
-    values!("u32 below 100", u32, u64::from, |random| format!("{} ", below(random, 100))),
-    values!("u64 below 1e5, CRLF", u64, u64::from, |random| format!("{}\r\n", below(random, 100_000))),
-    values!("u32 below 1e9", u32, u64::from, |random| format!("{} ", below(random, 1_000_000_000))),
+    values!("u32 below 100", u32, u64::from, |random| format!(
+        "{} ",
+        below(random, 100)
+    )),
+    values!("u64 below 1e5, CRLF", u64, u64::from, |random| format!(
+        "{}\r\n",
+        below(random, 100_000)
+    )),
+    values!("u32 below 1e9", u32, u64::from, |random| format!(
+        "{} ",
+        below(random, 1_000_000_000)
+    )),
     values!("i64 of any length", i64, i64::unsigned_abs, |random| {
-        format!("{}{}\n", random.pick(&["", "-"]), below(random, 1 << 60) >> below(random, 60))
+        format!(
+            "{}{}\n",
+            random.pick(&["", "-"]),
+            below(random, 1 << 60) >> below(random, 60)
+        )
     }),
-    values!("f64", f64, f64::to_bits, |random| format!("{:.6} ", below(random, 1_000_000_000) as f64 / 1e6)),
-    values!("char", char, u64::from, |random| format!("{} ", random.pick(&['a', 'b']))),
-    values!("String", String, length, |random| word(random, &['a', 'b']) + " "),
+    values!("f64", f64, f64::to_bits, |random| format!(
+        "{:.6} ",
+        below(random, 1_000_000_000) as f64 / 1e6
+    )),
+    values!("char", char, u64::from, |random| format!(
+        "{} ",
+        random.pick(&['a', 'b'])
+    )),
+    values!("String", String, length, |random| word(random, &['a', 'b'])
+        + " "),
     Kind {
         name: "token()",
         item: |random| word(random, &['a', 'b']) + " ",
@@ -81,8 +103,17 @@ const KINDS: [Kind; 12] = [
     },
     Kind {
         name: "row() of 20",
-        item: |random| (0..20).map(|_| random.pick(&['.', '#'])).chain(['\n']).collect(),
-        scanner: |count| scan(count, |input| length(input.row(20, |cell| matches!(cell, b'.' | b'#')))),
+        item: |random| {
+            (0..20)
+                .map(|_| random.pick(&['.', '#']))
+                .chain(['\n'])
+                .collect()
+        },
+        scanner: |count| {
+            scan(count, |input| {
+                length(input.row(20, |cell| matches!(cell, b'.' | b'#')))
+            })
+        },
         std: |count| split(count, |words| length(words.next().unwrap())),
     },
     Kind {
@@ -97,7 +128,10 @@ const KINDS: [Kind; 12] = [
         scanner: |count| Scanner::stdin().read_vec::<u64>(count).iter().sum(),
         std: |_| {
             let text = read_to_string(stdin()).unwrap();
-            let values: Vec<u64> = text.split_ascii_whitespace().map(|word| word.parse().unwrap()).collect();
+            let values: Vec<u64> = text
+                .split_ascii_whitespace()
+                .map(|word| word.parse().unwrap())
+                .collect();
             black_box(values).iter().sum()
         },
     },
@@ -108,7 +142,10 @@ fn main() {
     let [name, count, way] = &args[..] else {
         return KINDS.iter().for_each(|kind| println!("{}", kind.name));
     };
-    let (kind, count) = (KINDS.iter().find(|kind| kind.name == name).unwrap(), count.parse().unwrap());
+    let (kind, count) = (
+        KINDS.iter().find(|kind| kind.name == name).unwrap(),
+        count.parse().unwrap(),
+    );
     match way.as_str() {
         "write" => {
             let (mut random, mut out) = (Random::seeded(1), BufWriter::new(stdout().lock()));

@@ -37,7 +37,15 @@ pub fn spaces(window: &[u8; WINDOW]) -> u64 {
 impl<R: Read> Buffer<R> {
     pub fn new(reader: R) -> Self {
         let bytes = vec![0; CAPACITY + 2 * WINDOW];
-        Self { reader, bytes, end: WINDOW, lines_dropped: 0, ascii: None, started: false, finished: false }
+        Self {
+            reader,
+            bytes,
+            end: WINDOW,
+            lines_dropped: 0,
+            ascii: None,
+            started: false,
+            finished: false,
+        }
     }
 
     #[inline(always)]
@@ -71,12 +79,19 @@ impl<R: Read> Buffer<R> {
     }
 
     /// The bytes from `start` to the first one that `marks` finds. Gives up once past `longest`.
-    pub fn until(&mut self, mut start: usize, longest: usize, marks: impl Fn(&[u8; WINDOW]) -> u64) -> Range<usize> {
+    pub fn until(
+        &mut self,
+        mut start: usize,
+        longest: usize,
+        marks: impl Fn(&[u8; WINDOW]) -> u64,
+    ) -> Range<usize> {
         let mut length = 0;
         loop {
             let found = marks(self.chunk(start + length));
             length = (length + found.trailing_zeros() as usize).min(self.end - start);
-            if found != 0 || (start + length == self.end && (length > longest || !self.refill(&mut start))) {
+            if found != 0
+                || (start + length == self.end && (length > longest || !self.refill(&mut start)))
+            {
                 return start..start + length;
             }
         }
@@ -115,19 +130,30 @@ impl<R: Read> Buffer<R> {
 
     #[inline]
     pub fn text(&mut self, span: Range<usize>) -> &str {
-        if *self.ascii.get_or_insert_with(|| self.bytes[..self.end].is_ascii()) {
+        if *self
+            .ascii
+            .get_or_insert_with(|| self.bytes[..self.end].is_ascii())
+        {
             // SAFETY: ASCII is UTF-8, and spans lie within the data.
             return unsafe { std::str::from_utf8_unchecked(&self.bytes[span]) };
         }
-        std::str::from_utf8(&self.bytes[span.clone()]).unwrap_or_else(|_| self.reject(span, "UTF-8 text"))
+        std::str::from_utf8(&self.bytes[span.clone()])
+            .unwrap_or_else(|_| self.reject(span, "UTF-8 text"))
     }
 
     #[cold]
     pub fn reject(&self, span: Range<usize>, expected: impl Display) -> ! {
         let shown = String::from_utf8_lossy(&self.bytes[span.start..span.end.min(span.start + 40)]);
         let more = if span.len() > 40 { "..." } else { "" };
-        let found = if span.is_empty() { "the end of the input".into() } else { format!("{shown:?}{more}") };
-        self.fail(span.start, format_args!("expected {expected}, found {found}"))
+        let found = if span.is_empty() {
+            "the end of the input".into()
+        } else {
+            format!("{shown:?}{more}")
+        };
+        self.fail(
+            span.start,
+            format_args!("expected {expected}, found {found}"),
+        )
     }
 
     #[cold]
@@ -143,6 +169,14 @@ impl<R: Read> Buffer<R> {
 
 fn count_lines(bytes: &[u8]) -> usize {
     // A sum that fits in a byte vectorises well.
-    let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
-    bytes.chunks(224).map(|chunk| usize::from(count(chunk))).sum()
+    let count = |chunk: &[u8]| {
+        chunk
+            .iter()
+            .map(|&byte| u8::from(byte == b'\n'))
+            .sum::<u8>()
+    };
+    bytes
+        .chunks(224)
+        .map(|chunk| usize::from(count(chunk)))
+        .sum()
 }

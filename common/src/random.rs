@@ -38,14 +38,23 @@ impl Random {
 
     fn following(mut args: impl Iterator<Item = String>) -> Self {
         let number = |text: &str| text.parse::<u64>().expect("expected a number");
-        let mut random = Self::seeded(args.next().map_or_else(|| RandomState::new().hash_one(0), |seed| number(&seed)));
+        let mut random = Self::seeded(
+            args.next()
+                .map_or_else(|| RandomState::new().hash_one(0), |seed| number(&seed)),
+        );
         random.size = args.next().map_or(100, |size| number(&size));
         random.record = args.next().map(|path| (path, String::new()));
         random.replay = args.next().map(|path| {
             let mut choices = BTreeMap::<u64, VecDeque<u64>>::new();
-            for line in std::fs::read_to_string(path).expect("no file to replay").lines() {
+            for line in std::fs::read_to_string(path)
+                .expect("no file to replay")
+                .lines()
+            {
                 let (place, choice) = line.split_once(' ').expect("expected PLACE CHOICE");
-                choices.entry(number(place)).or_default().push_back(number(choice));
+                choices
+                    .entry(number(place))
+                    .or_default()
+                    .push_back(number(choice));
             }
             choices
         });
@@ -54,13 +63,22 @@ impl Random {
 
     /// The same seed gives the same choices.
     pub fn seeded(seed: u64) -> Self {
-        Self { state: seed, size: 100, replay: None, zeros: 0, record: None }
+        Self {
+            state: seed,
+            size: 100,
+            replay: None,
+            zeros: 0,
+            record: None,
+        }
     }
 
     /// A number in `range`. It stays near zero in small cases, often lies at an end in the largest ones,
     /// and shrinks toward zero. Panics if the range is empty, unbounded or wider than 2^64.
     #[track_caller]
-    pub fn range<T: Copy + TryInto<i128> + TryFrom<i128>>(&mut self, range: impl RangeBounds<T>) -> T {
+    pub fn range<T: Copy + TryInto<i128> + TryFrom<i128>>(
+        &mut self,
+        range: impl RangeBounds<T>,
+    ) -> T {
         let inclusive = |bound: Bound<&T>, inward: i128| match bound {
             Bound::Included(&end) => end.try_into().ok(),
             Bound::Excluded(&end) => end.try_into().ok().map(|end: i128| end + inward),
@@ -73,7 +91,9 @@ impl Random {
         let origin = 0.clamp(low, high);
         let near_side = (origin - low).min(high - origin);
         let fresh = match (self.size, self.up_to(23)) {
-            (..=99, _) => self.up_to(last.min(1 + (last as f64).powf(self.size as f64 / 100.0) as u64)),
+            (..=99, _) => {
+                self.up_to(last.min(1 + (last as f64).powf(self.size as f64 / 100.0) as u64))
+            }
             (_, 0 | 1) => last,
             (_, end @ (2 | 3)) => (2 * near_side as u64).saturating_sub(end - 2),
             _ => self.up_to(last),
@@ -84,7 +104,9 @@ impl Random {
             true => -choice / 2,
             false => (choice - near_side) * (high + low - 2 * origin).signum(),
         };
-        T::try_from(origin + offset).ok().expect("a value between two of a type is of that type")
+        T::try_from(origin + offset)
+            .ok()
+            .expect("a value between two of a type is of that type")
     }
 
     /// One of `items`, each as likely as the next. It shrinks toward the first. Panics if there is none.
@@ -110,8 +132,12 @@ impl Random {
 
     #[track_caller]
     fn choose(&mut self, fresh: u64, last: u64) -> u64 {
-        let place = u64::from(Location::caller().line()) * 1000 + u64::from(Location::caller().column());
-        let replayed = self.replay.as_mut().map(|replay| replay.get_mut(&place).and_then(VecDeque::pop_front));
+        let place =
+            u64::from(Location::caller().line()) * 1000 + u64::from(Location::caller().column());
+        let replayed = self
+            .replay
+            .as_mut()
+            .map(|replay| replay.get_mut(&place).and_then(VecDeque::pop_front));
         self.zeros += u32::from(replayed == Some(None));
         assert!(self.zeros < MOST_ZEROS, "the replayed choices ran out");
         let choice = replayed.map_or(fresh, |choice| choice.unwrap_or(0).min(last));

@@ -27,8 +27,16 @@ pub trait Readable: Sized {
     fn read(input: &mut Scanner<impl Read>) -> Self;
 }
 
-fn parse<T: FromStr>(buffer: &mut Buffer<impl Read>, span: Range<usize>, valid: impl Fn(&T) -> bool) -> T {
-    let value = buffer.text(span.clone()).parse().ok().filter(|value| valid(value) && span.len() <= LONGEST_NUMBER);
+fn parse<T: FromStr>(
+    buffer: &mut Buffer<impl Read>,
+    span: Range<usize>,
+    valid: impl Fn(&T) -> bool,
+) -> T {
+    let value = buffer
+        .text(span.clone())
+        .parse()
+        .ok()
+        .filter(|value| valid(value) && span.len() <= LONGEST_NUMBER);
     value.unwrap_or_else(|| buffer.reject(span, type_name::<T>()))
 }
 

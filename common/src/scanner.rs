@@ -41,7 +41,13 @@ impl Scanner {
 impl<R: Read> Scanner<R> {
     /// Reads from `reader`, which needs no buffer of its own.
     pub fn new(reader: R) -> Self {
-        Self { buffer: Box::new(Buffer::new(reader)), next: WINDOW, window: 0, ends: 0, tiny: 0 }
+        Self {
+            buffer: Box::new(Buffer::new(reader)),
+            next: WINDOW,
+            window: 0,
+            ends: 0,
+            tiny: 0,
+        }
     }
 
     /// The next value. Fails on junk, on overflow and at the end of the input.
@@ -92,7 +98,11 @@ impl<R: Read> Scanner<R> {
     pub fn read_in<T: Readable + PartialOrd + Display>(&mut self, range: RangeInclusive<T>) -> T {
         let value: T = self.read();
         if !range.contains(&value) {
-            self.fail(format_args!("expected a value from {} to {}, found {value}", range.start(), range.end()));
+            self.fail(format_args!(
+                "expected a value from {} to {}, found {value}",
+                range.start(),
+                range.end()
+            ));
         }
         value
     }
@@ -121,9 +131,14 @@ impl<R: Read> Scanner<R> {
         // Unlike `all`, a fold vectorises.
         if !row.iter().fold(true, |all, &cell| all & allowed(cell)) {
             let column = row.iter().take_while(|&&cell| allowed(cell)).count();
-            self.fail(format_args!("unknown cell '{}' in column {}", row[column].escape_ascii(), column + 1));
+            self.fail(format_args!(
+                "unknown cell '{}' in column {}",
+                row[column].escape_ascii(),
+                column + 1
+            ));
         } else if row.len() != width {
-            self.buffer.reject(span, format_args!("a row of {width} cells"));
+            self.buffer
+                .reject(span, format_args!("a row of {width} cells"));
         }
         row
     }
@@ -137,7 +152,9 @@ impl<R: Read> Scanner<R> {
     /// ```
     #[inline]
     pub fn line(&mut self) -> &str {
-        let span = self.line_span().unwrap_or_else(|| self.buffer.reject(self.next..self.next, "a line"));
+        let span = self
+            .line_span()
+            .unwrap_or_else(|| self.buffer.reject(self.next..self.next, "a line"));
         self.buffer.text(span)
     }
 
@@ -166,7 +183,9 @@ impl<R: Read> Scanner<R> {
     #[inline]
     fn line_span(&mut self) -> Option<Range<usize>> {
         let after_token = self.next > WINDOW && !is_space(self.buffer.bytes[self.next - 1]);
-        let mut span = self.buffer.until(self.next, usize::MAX, |window| positions(window, b'\n'..=b'\n') as u64);
+        let mut span = self.buffer.until(self.next, usize::MAX, |window| {
+            positions(window, b'\n'..=b'\n') as u64
+        });
         (self.next, self.ends) = (self.buffer.end.min(span.end + 1), 0);
         if span.start == self.buffer.end {
             return None;
@@ -187,8 +206,16 @@ impl<R: Read> Scanner<R> {
             let window = self.buffer.chunk(self.next);
             let solid = !spaces(window);
             self.window = self.next;
-            self.ends = if solid & 1 == 0 { !solid & solid << 1 } else { 0 };
-            self.tiny = if solid & solid >> 1 & solid >> 2 == 0 && solid == digits(window) { !0 } else { 0 };
+            self.ends = if solid & 1 == 0 {
+                !solid & solid << 1
+            } else {
+                0
+            };
+            self.tiny = if solid & solid >> 1 & solid >> 2 == 0 && solid == digits(window) {
+                !0
+            } else {
+                0
+            };
         }
         self.ends != 0
     }

@@ -12,8 +12,14 @@
 /// ```
 pub fn with_large_stack<T: Send>(solve: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().name("solve".into()).stack_size(256 << 20);
-        let running = thread.spawn_scoped(scope, solve).expect("no thread with a large stack");
-        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let thread = std::thread::Builder::new()
+            .name("solve".into())
+            .stack_size(256 << 20);
+        let running = thread
+            .spawn_scoped(scope, solve)
+            .expect("no thread with a large stack");
+        running
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

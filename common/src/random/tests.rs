@@ -3,14 +3,24 @@ use std::collections::BTreeSet;
 
 fn outcomes<T: Ord>(mut draw: impl FnMut(&mut Random) -> T) -> Vec<T> {
     let mut random = Random::seeded(1);
-    Vec::from_iter((0..2000).map(|_| draw(&mut random)).collect::<BTreeSet<T>>())
+    Vec::from_iter(
+        (0..2000)
+            .map(|_| draw(&mut random))
+            .collect::<BTreeSet<T>>(),
+    )
 }
 
 #[test]
 fn a_range_gives_all_its_values_and_no_other() {
     for (low, high) in [(0, 0), (3, 9), (-9, -3), (-4, 4), (-2, 3), (-3, 2), (-1, 9)] {
-        assert_eq!(outcomes(|random| random.range(low..=high)), Vec::from_iter(low..=high));
-        assert_eq!(outcomes(|random| random.range(low..high + 1)), Vec::from_iter(low..=high));
+        assert_eq!(
+            outcomes(|random| random.range(low..=high)),
+            Vec::from_iter(low..=high)
+        );
+        assert_eq!(
+            outcomes(|random| random.range(low..high + 1)),
+            Vec::from_iter(low..=high)
+        );
     }
 }
 
@@ -19,12 +29,18 @@ fn a_wide_range_reaches_both_ends() {
     let values = outcomes(|random| random.range(i64::MIN..=i64::MAX));
     assert_eq!((values[0], values[values.len() - 1]), (i64::MIN, i64::MAX));
     assert!(values.len() > 1500);
-    assert_eq!(outcomes(|random| random.range(-1_000_000..=i64::MAX))[0], -1_000_000);
+    assert_eq!(
+        outcomes(|random| random.range(-1_000_000..=i64::MAX))[0],
+        -1_000_000
+    );
 }
 
 #[test]
 fn pick_and_shuffle_reach_every_outcome() {
-    assert_eq!(outcomes(|random| random.pick(&["a", "b", "c"])), ["a", "b", "c"]);
+    assert_eq!(
+        outcomes(|random| random.pick(&["a", "b", "c"])),
+        ["a", "b", "c"]
+    );
     let orders = outcomes(|random| {
         let mut items = [1, 2, 3, 4];
         random.shuffle(&mut items);
@@ -46,7 +62,10 @@ fn following(args: &[&str]) -> Random {
 #[test]
 fn the_bits_are_those_of_splitmix64() {
     let mut random = following(&["0"]);
-    assert_eq!([(); 2].map(|()| random.up_to(u64::MAX)), [0xe220_a839_7b1d_cdaf, 0x6e78_9e6a_a1b9_65f4]);
+    assert_eq!(
+        [(); 2].map(|()| random.up_to(u64::MAX)),
+        [0xe220_a839_7b1d_cdaf, 0x6e78_9e6a_a1b9_65f4]
+    );
 }
 
 #[test]
@@ -66,7 +85,9 @@ fn each_place_replays_its_own_choices_and_then_zeros() {
     let draw = |mut random: Random, count: usize| {
         let a: Vec<i32> = (0..count).map(|_| random.range(-500..=900)).collect();
         let b: Vec<i32> = (0..count).map(|_| random.range(-500..=900)).collect();
-        let c: Vec<i32> = (0..count).map(|_| random.range(0..900) + 1000 * random.range(0..900)).collect();
+        let c: Vec<i32> = (0..count)
+            .map(|_| random.range(0..900) + 1000 * random.range(0..900))
+            .collect();
         [a, b, c]
     };
     let first = draw(following(&["1", "100", path]), 3);

@@ -27,7 +27,11 @@ impl Read for Drip<'_> {
 const STEPS: [usize; 6] = [1, 2, 7, 64, 1000, usize::MAX];
 
 fn drip(text: &(impl AsRef<[u8]> + ?Sized), step: usize) -> Scanner<Drip<'_>> {
-    Scanner::new(Drip { text: text.as_ref(), step, interrupted: false })
+    Scanner::new(Drip {
+        text: text.as_ref(),
+        step,
+        interrupted: false,
+    })
 }
 
 fn attempt<T>(call: impl FnOnce() -> T) -> Result<T, String> {
@@ -37,30 +41,55 @@ fn attempt<T>(call: impl FnOnce() -> T) -> Result<T, String> {
 fn agrees_with_parse<T: Readable + FromStr + PartialEq + Debug>(tokens: &[String]) {
     for token in tokens {
         // The second token of a line takes the fast paths, and a dripped one the slow path.
-        for (text, step) in [(format!("7 {token} 7\n"), usize::MAX), (format!("7 {token}"), 1)] {
+        for (text, step) in [
+            (format!("7 {token} 7\n"), usize::MAX),
+            (format!("7 {token}"), 1),
+        ] {
             let found = attempt(|| drip(&text, step).read::<(u8, T)>().1);
-            assert!(found.as_ref().err().map_or(true, |error| error.starts_with("input line 1: expected")));
-            assert_eq!(found.ok(), token.parse().ok(), "{token:?} as {}", std::any::type_name::<T>());
+            assert!(found
+                .as_ref()
+                .err()
+                .map_or(true, |error| error.starts_with("input line 1: expected")));
+            assert_eq!(
+                found.ok(),
+                token.parse().ok(),
+                "{token:?} as {}",
+                std::any::type_name::<T>()
+            );
         }
     }
 }
 
 #[test]
 fn integers_agree_with_parse() {
-    let mut tokens: Vec<String> = "0 -0 +0 - + --1 +-1 -+1 1- 12x x x1 1.0 1e3 / : 1/ 1: \0 1\0 \x1f1 ５ 007 -007 +007"
-        .split(' ')
-        .map(String::from)
-        .collect();
+    let mut tokens: Vec<String> =
+        "0 -0 +0 - + --1 +-1 -+1 1- 12x x x1 1.0 1e3 / : 1/ 1: \0 1\0 \x1f1 ５ 007 -007 +007"
+            .split(' ')
+            .map(String::from)
+            .collect();
     for power in [7, 8, 15, 16, 31, 32, 63, 64, 127].map(|bits| 1u128 << bits) {
         for size in power - 1..=power + 1 {
-            tokens.extend([format!("{size}"), format!("-{size}"), format!("+{size}"), format!("{size:041}")]);
+            tokens.extend([
+                format!("{size}"),
+                format!("-{size}"),
+                format!("+{size}"),
+                format!("{size:041}"),
+            ]);
         }
     }
-    tokens.extend([u128::MAX.to_string(), "340282366920938463463374607431768211456".into()]);
+    tokens.extend([
+        u128::MAX.to_string(),
+        "340282366920938463463374607431768211456".into(),
+    ]);
     let mut random = Random::seeded(1);
     for length in 1..=40 {
-        let mut digits: Vec<char> = (0..length).map(|_| random.pick(b"0123456789") as char).collect();
-        tokens.extend([String::from_iter(&digits), format!("-{}", String::from_iter(&digits))]);
+        let mut digits: Vec<char> = (0..length)
+            .map(|_| random.pick(b"0123456789") as char)
+            .collect();
+        tokens.extend([
+            String::from_iter(&digits),
+            format!("-{}", String::from_iter(&digits)),
+        ]);
         digits[random.range(0..length)] = random.pick(&['/', ':', 'a', '-', 'é']);
         tokens.push(String::from_iter(digits));
     }
@@ -77,7 +106,10 @@ fn floats_and_chars_agree_with_parse_but_never_overflow() {
     agrees_with_parse::<f32>(&tokens);
     agrees_with_parse::<f64>(&tokens);
     agrees_with_parse::<char>(&tokens);
-    assert_eq!(attempt(|| drip("1e39", 9).read::<f32>()).unwrap_err(), "input line 1: expected f32, found \"1e39\"");
+    assert_eq!(
+        attempt(|| drip("1e39", 9).read::<f32>()).unwrap_err(),
+        "input line 1: expected f32, found \"1e39\""
+    );
 }
 
 #[test]
@@ -91,10 +123,22 @@ fn any_spacing_and_any_split_give_the_same_numbers() {
         let gaps = &[" ", "\n", "\r\n", "\t", " \n\n", "\x0c", &wide][..random.range(1..=7)];
         let gaps = if round % 3 == 0 { &["   "] } else { gaps };
         let mut text = String::from(random.pick(&["", "\u{feff}", "\n", "\u{feff} "]));
-        numbers.iter().for_each(|number| text += &format!("{number}{}", random.pick(gaps)));
-        let mut input = drip(if round % 5 == 0 { text.trim_end() } else { &text }, random.pick(&STEPS));
+        numbers
+            .iter()
+            .for_each(|number| text += &format!("{number}{}", random.pick(gaps)));
+        let mut input = drip(
+            if round % 5 == 0 {
+                text.trim_end()
+            } else {
+                &text
+            },
+            random.pick(&STEPS),
+        );
         assert_eq!(input.read_vec::<i64>(100), numbers[..100]);
-        assert_eq!(std::iter::from_fn(|| input.try_read()).collect::<Vec<i64>>(), numbers[100..]);
+        assert_eq!(
+            std::iter::from_fn(|| input.try_read()).collect::<Vec<i64>>(),
+            numbers[100..]
+        );
     }
 }
 
@@ -103,8 +147,11 @@ fn tokens_and_lines_mix_as_in_a_plain_model() {
     let mut random = Random::seeded(3);
     for round in 0..600 {
         let long = "w".repeat(61);
-        let text: String = (0..40).map(|_| random.pick(&["a", "12", "한", " ", " ", "\n", "\r\n", &long])).collect();
-        let (mut input, mut rest, mut after_token) = (drip(&text, STEPS[round % 6]), text.as_str(), false);
+        let text: String = (0..40)
+            .map(|_| random.pick(&["a", "12", "한", " ", " ", "\n", "\r\n", &long]))
+            .collect();
+        let (mut input, mut rest, mut after_token) =
+            (drip(&text, STEPS[round % 6]), text.as_str(), false);
         while !rest.trim().is_empty() {
             let wants_token = random.pick(&[true, false]);
             if wants_token {
@@ -116,7 +163,14 @@ fn tokens_and_lines_mix_as_in_a_plain_model() {
                     rest = rest.trim_start_matches([' ', '\r']);
                     rest = rest.strip_prefix('\n').unwrap_or(rest);
                 }
-                assert_eq!(if round % 4 == 0 { input.try_line() } else { Some(input.line()) }, rest.lines().next());
+                assert_eq!(
+                    if round % 4 == 0 {
+                        input.try_line()
+                    } else {
+                        Some(input.line())
+                    },
+                    rest.lines().next()
+                );
                 rest = rest.split_once('\n').map_or("", |(_, rest)| rest);
             }
             after_token = wants_token;
@@ -129,10 +183,18 @@ fn tokens_and_lines_mix_as_in_a_plain_model() {
 #[test]
 fn input_may_end_at_the_end_of_the_buffer() {
     for length in (CAPACITY / 2 - 2..=CAPACITY / 2 + 2).chain(CAPACITY - 2..=CAPACITY + 2) {
-        for (padding, ending) in [(" ", "12345"), (" ", "1234\n"), ("0", "12345"), ("0", "1234\n")] {
+        for (padding, ending) in [
+            (" ", "12345"),
+            (" ", "1234\n"),
+            ("0", "12345"),
+            ("0", "1234\n"),
+        ] {
             let text = padding.repeat(length - 5) + ending;
             let mut input = drip(&text, usize::MAX);
-            assert_eq!((input.try_read::<u32>(), input.try_read::<u32>()), (ending.trim().parse().ok(), None));
+            assert_eq!(
+                (input.try_read::<u32>(), input.try_read::<u32>()),
+                (ending.trim().parse().ok(), None)
+            );
         }
     }
 }
@@ -142,13 +204,19 @@ fn the_buffer_grows_only_for_a_longer_token_or_line() {
     let long = "0".repeat(3 * CAPACITY) + "42";
     let text = format!("{long} {long}\n{long} x\n");
     let mut input = drip(&text, 50_000);
-    assert_eq!(input.read::<(u8, Vec<u8>)>(), (42, long.clone().into_bytes()));
+    assert_eq!(
+        input.read::<(u8, Vec<u8>)>(),
+        (42, long.clone().into_bytes())
+    );
     assert_eq!(input.line(), format!("{long} x"));
     assert!(input.buffer.bytes.len() < 5 * CAPACITY);
 
     let text = "123 ".repeat(CAPACITY) + &"\n".repeat(4 * CAPACITY);
     let mut input = drip(&text, usize::MAX);
-    assert_eq!(std::iter::from_fn(|| input.try_read::<u8>()).count(), CAPACITY);
+    assert_eq!(
+        std::iter::from_fn(|| input.try_read::<u8>()).count(),
+        CAPACITY
+    );
     assert!(input.buffer.bytes.len() < CAPACITY + 1000);
 }
 
@@ -166,16 +234,25 @@ fn it_reads_no_further_than_it_must() {
     assert_eq!(then_broken("1\n").read::<u8>(), 1);
     assert_eq!(then_broken("\n").line(), "");
     assert_eq!(then_broken("1 2 ").try_read(), Some((1, 2)));
-    assert_eq!(attempt(|| then_broken("\n1").read::<u8>()).unwrap_err(), "input line 2: the reader broke");
+    assert_eq!(
+        attempt(|| then_broken("\n1").read::<u8>()).unwrap_err(),
+        "input line 2: the reader broke"
+    );
 }
 
 #[test]
 fn endless_junk_is_refused() {
     let endless = || Scanner::new(io::repeat(b'0'));
     let found = format!("found \"{}\"...", "0".repeat(40));
-    assert!(attempt(|| endless().read::<u8>()).unwrap_err().ends_with(&found));
-    assert!(attempt(|| endless().read::<char>()).unwrap_err().ends_with(&found));
-    assert!(attempt(|| endless().row(9, |_| true).len()).unwrap_err().ends_with(&found));
+    assert!(attempt(|| endless().read::<u8>())
+        .unwrap_err()
+        .ends_with(&found));
+    assert!(attempt(|| endless().read::<char>())
+        .unwrap_err()
+        .ends_with(&found));
+    assert!(attempt(|| endless().row(9, |_| true).len())
+        .unwrap_err()
+        .ends_with(&found));
 }
 
 #[test]
@@ -187,27 +264,71 @@ fn failures_name_the_line_and_the_cause() {
     }
     type Call = fn(&mut Scanner<Drip>);
     let cases: [(&[u8], Call, &str); 10] = [
-        (b"", |input| _ = input.read::<u8>(), "1: expected u8, found the end of the input"),
-        (b"1\n\n12x\n", |input| _ = input.read::<(u8, i64)>(), "3: expected i64, found \"12x\""),
-        (b"1 2\n", |input| _ = input.read_vec::<u8>(usize::MAX), "2: expected u8, found the end of the input"),
-        (b"\n51\n", |input| _ = input.read_in(1..=50), "2: expected a value from 1 to 50, found 51"),
-        (b"\n..\n", |input| _ = input.row(3, |_| true), "2: expected a row of 3 cells, found \"..\""),
-        (b".?.\n", |input| _ = input.row(3, |cell| cell == b'.'), "1: unknown cell '?' in column 2"),
-        (b"1\n", |input| _ = (input.read::<u8>(), input.line()), "2: expected a line, found the end of the input"),
-        (b"\n\xb0\xa1\n", |input| _ = input.token(), "2: expected UTF-8 text, found \"\u{fffd}\u{fffd}\""),
-        (b"\xef\xbb", |input| _ = input.token(), "1: expected UTF-8 text, found \"\u{fffd}\""),
+        (
+            b"",
+            |input| _ = input.read::<u8>(),
+            "1: expected u8, found the end of the input",
+        ),
+        (
+            b"1\n\n12x\n",
+            |input| _ = input.read::<(u8, i64)>(),
+            "3: expected i64, found \"12x\"",
+        ),
+        (
+            b"1 2\n",
+            |input| _ = input.read_vec::<u8>(usize::MAX),
+            "2: expected u8, found the end of the input",
+        ),
+        (
+            b"\n51\n",
+            |input| _ = input.read_in(1..=50),
+            "2: expected a value from 1 to 50, found 51",
+        ),
+        (
+            b"\n..\n",
+            |input| _ = input.row(3, |_| true),
+            "2: expected a row of 3 cells, found \"..\"",
+        ),
+        (
+            b".?.\n",
+            |input| _ = input.row(3, |cell| cell == b'.'),
+            "1: unknown cell '?' in column 2",
+        ),
+        (
+            b"1\n",
+            |input| _ = (input.read::<u8>(), input.line()),
+            "2: expected a line, found the end of the input",
+        ),
+        (
+            b"\n\xb0\xa1\n",
+            |input| _ = input.token(),
+            "2: expected UTF-8 text, found \"\u{fffd}\u{fffd}\"",
+        ),
+        (
+            b"\xef\xbb",
+            |input| _ = input.token(),
+            "1: expected UTF-8 text, found \"\u{fffd}\"",
+        ),
         (b"a\nb\nc\n", fail_on_second_line, "2: b is mine"),
     ];
     for (text, call, message) in cases {
         for step in STEPS {
-            assert_eq!(attempt(|| call(&mut drip(text, step))), Err(format!("input line {message}")));
+            assert_eq!(
+                attempt(|| call(&mut drip(text, step))),
+                Err(format!("input line {message}"))
+            );
         }
     }
     let text = "x".repeat(40);
-    assert!(attempt(|| drip(&text, 9).read::<u8>()).unwrap_err().ends_with("x\""));
+    assert!(attempt(|| drip(&text, 9).read::<u8>())
+        .unwrap_err()
+        .ends_with("x\""));
     let text = "1\n".repeat(CAPACITY) + "x";
     let error = attempt(|| drip(&text, usize::MAX).read_vec::<u8>(CAPACITY + 1)).unwrap_err();
-    assert!(error.starts_with(&format!("input line {}:", CAPACITY + 1)), "{error}");
+    assert!(
+        error.starts_with(&format!("input line {}:", CAPACITY + 1)),
+        "{error}"
+    );
 }
 
 #[test]
@@ -217,7 +338,9 @@ fn positions_agree_with_contains() {
         let bytes: [u8; 128] = std::array::from_fn(|_| random.range(0..=255));
         let low = random.range(0..=255);
         let range = low..=random.range(low..=255);
-        let expected = (0..128).map(|i| u128::from(range.contains(&bytes[i])) << i).sum();
+        let expected = (0..128)
+            .map(|i| u128::from(range.contains(&bytes[i])) << i)
+            .sum();
         assert_eq!(positions(&bytes, range), expected);
     }
 }

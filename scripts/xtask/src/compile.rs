@@ -34,7 +34,9 @@ impl Role {
     }
 
     fn folder(self, problem: &str) -> PathBuf {
-        Path::new(CACHE).join(problem).join(format!("{self:?}").to_lowercase())
+        Path::new(CACHE)
+            .join(problem)
+            .join(format!("{self:?}").to_lowercase())
     }
 }
 
@@ -78,8 +80,15 @@ pub fn notice_compiler() {
 fn compiler() -> Result<String> {
     let mut known = COMPILER.lock().unwrap();
     if known.is_none() {
-        let output = rustc().arg("-vV").output().context("cannot run rustc. Install Rust from https://rustup.rs")?;
-        ensure!(output.status.success(), "rustc does not work: {}", String::from_utf8_lossy(&output.stderr));
+        let output = rustc()
+            .arg("-vV")
+            .output()
+            .context("cannot run rustc. Install Rust from https://rustup.rs")?;
+        ensure!(
+            output.status.success(),
+            "rustc does not work: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         *known = Some(String::from_utf8_lossy(&output.stdout).into());
     }
     Ok(known.clone().unwrap_or_default())
@@ -88,11 +97,19 @@ fn compiler() -> Result<String> {
 /// The program's executable is linked into `scratch`.
 pub fn build(problem: &Problem, role: Role, scratch: &Path) -> Result<Program> {
     let folder = role.folder(&problem.name);
-    let (text_path, executable, stamp_path) = (folder.join(FILE_NAME), folder.join("Main"), folder.join("stamp.json"));
+    let (text_path, executable, stamp_path) = (
+        folder.join(FILE_NAME),
+        folder.join("Main"),
+        folder.join("stamp.json"),
+    );
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
     let lock = File::create(folder.join("lock"))?;
     // SAFETY: the descriptor is open.
-    ensure!(unsafe { libc::flock(lock.as_raw_fd(), libc::LOCK_EX) } == 0, "cannot lock {}", folder.display());
+    ensure!(
+        unsafe { libc::flock(lock.as_raw_fd(), libc::LOCK_EX) } == 0,
+        "cannot lock {}",
+        folder.display()
+    );
 
     let mut command = judge_command(&problem.edition);
     command.args(match role {
@@ -100,14 +117,19 @@ pub fn build(problem: &Problem, role: Role, scratch: &Path) -> Result<Program> {
         Role::Naive => &["-Coverflow-checks=on"], // or a wrapped result would be saved as the answer
         _ => &[],
     });
-    let bundler = std::env::current_exe().and_then(fs::metadata).and_then(|this| this.modified()).ok();
+    let bundler = std::env::current_exe()
+        .and_then(fs::metadata)
+        .and_then(|this| this.modified())
+        .ok();
     let recipe = format!("{command:?} {bundler:?}");
     // rustc shares the lock, so that it stays held if this process is killed first.
     command.current_dir(&folder).stdin(lock.try_clone()?);
 
     let old_text = fs::read_to_string(&text_path).unwrap_or_default();
-    let old = read_stamp(&folder).filter(|old| old.recipe == recipe && old.text == hash(old_text.as_bytes()));
-    let is_current = |old: &Stamp| executable.exists() && compiler().is_ok_and(|now| now == old.compiler);
+    let old = read_stamp(&folder)
+        .filter(|old| old.recipe == recipe && old.text == hash(old_text.as_bytes()));
+    let is_current =
+        |old: &Stamp| executable.exists() && compiler().is_ok_and(|now| now == old.compiler);
     let (text, lines) = match old {
         Some(old) if old.inputs.are_unchanged() && is_current(&old) => (old_text, old.lines),
         _ => {
@@ -117,10 +139,19 @@ pub fn build(problem: &Problem, role: Role, scratch: &Path) -> Result<Program> {
                 }
                 let _ = (fs::remove_file(&stamp_path), fs::remove_file(&executable));
                 fs::write(&text_path, &listing.text)?;
-                let output = command.output().or_else(|error| compiler().and(Err(error.into())))?;
+                let output = command
+                    .output()
+                    .or_else(|error| compiler().and(Err(error.into())))?;
                 let messages = String::from_utf8_lossy(&output.stderr);
-                ensure!(output.status.code().is_some(), "rustc was stopped: {}", output.status);
-                ensure!(output.status.success(), CompileError(errors_only(&messages, &listing.lines)));
+                ensure!(
+                    output.status.code().is_some(),
+                    "rustc was stopped: {}",
+                    output.status
+                );
+                ensure!(
+                    output.status.success(),
+                    CompileError(errors_only(&messages, &listing.lines))
+                );
                 Ok(listing)
             };
             let mut inputs = Inputs::default();
@@ -129,24 +160,42 @@ pub fn build(problem: &Problem, role: Role, scratch: &Path) -> Result<Program> {
             // What only a macro's expansion spells out can hide a needed module. With them all, the errors are real.
             let Listing { text, lines, .. } = compile(needed).or_else(|error| {
                 let whole = bundle(&role.source(problem), Keep::Everything, &mut inputs).ok();
-                let whole = whole.filter(|whole| error.is::<CompileError>() && whole.text.len() > pruned_size);
-                let note = "the submission holds all of `common`, as a macro hides which modules it needs";
+                let whole = whole
+                    .filter(|whole| error.is::<CompileError>() && whole.text.len() > pruned_size);
+                let note =
+                    "the submission holds all of `common`, as a macro hides which modules it needs";
                 compile(whole.ok_or(error)?).inspect(|_| eprintln!("note: {note}"))
             })?;
-            let stamp = Stamp { recipe, compiler: compiler()?, text: hash(text.as_bytes()), inputs, lines };
+            let stamp = Stamp {
+                recipe,
+                compiler: compiler()?,
+                text: hash(text.as_bytes()),
+                inputs,
+                lines,
+            };
             fs::write(&stamp_path, serde_json::to_vec(&stamp)?)?;
             (text, stamp.lines)
         }
     };
     let link = tempfile::Builder::new()
         .prefix("Main")
-        .make_in(scratch, |link| fs::hard_link(&executable, link).or_else(|_| fs::copy(&executable, link).map(drop)))?;
-    Ok(Program { executable: link.into_temp_path(), text, text_path, lines })
+        .make_in(scratch, |link| {
+            fs::hard_link(&executable, link).or_else(|_| fs::copy(&executable, link).map(drop))
+        })?;
+    Ok(Program {
+        executable: link.into_temp_path(),
+        text,
+        text_path,
+        lines,
+    })
 }
 
 /// The files that went into a problem's last submission.
 pub fn last_inputs(problem: &str) -> Vec<PathBuf> {
-    read_stamp(&Role::Submission.folder(problem)).into_iter().flat_map(|stamp| stamp.inputs.0.into_keys()).collect()
+    read_stamp(&Role::Submission.folder(problem))
+        .into_iter()
+        .flat_map(|stamp| stamp.inputs.0.into_keys())
+        .collect()
 }
 
 fn read_stamp(folder: &Path) -> Option<Stamp> {
@@ -154,6 +203,8 @@ fn read_stamp(folder: &Path) -> Option<Stamp> {
 }
 
 fn errors_only(messages: &str, lines: &LineMap) -> String {
-    let errors = messages.split_inclusive("\n\n").filter(|message| !message.starts_with("warning"));
+    let errors = messages
+        .split_inclusive("\n\n")
+        .filter(|message| !message.starts_with("warning"));
     lines.translate_diagnostics(&errors.collect::<String>())
 }

@@ -16,7 +16,9 @@ enum Command {
     #[command(override_usage = "./scripts/bundle.sh PROBLEM [--copy]")]
     Bundle(bundle::Arguments),
     /// Starts a problem, or adds samples to one
-    #[command(override_usage = "./scripts/new.sh NUMBER [--paste]\n       ./scripts/new.sh --listen [--port N]")]
+    #[command(
+        override_usage = "./scripts/new.sh NUMBER [--paste]\n       ./scripts/new.sh --listen [--port N]"
+    )]
     New(new::Arguments),
     /// Hunts for a small input on which a solution fails
     #[command(override_usage = "./scripts/stress.sh PROBLEM [--seed N] [--seconds S]")]
@@ -27,12 +29,17 @@ enum Command {
 }
 
 fn run() -> Result<Status> {
-    if std::env::args_os().nth(1).is_some_and(|word| word == warden::COMMAND) {
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|word| word == warden::COMMAND)
+    {
         return warden::serve().map(|()| Status::Passed);
     }
     let command = Command::parse();
     let typed_in = std::env::current_dir()?;
-    std::env::set_current_dir(std::env::var_os(ROOT_VARIABLE).context("run this through scripts/*.sh")?)?;
+    std::env::set_current_dir(
+        std::env::var_os(ROOT_VARIABLE).context("run this through scripts/*.sh")?,
+    )?;
     // SAFETY: this restores a default. Output into a closed pipe, as with `| head`, then ends the command quietly.
     if !matches!(command, Command::New(_)) {
         unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };

@@ -37,25 +37,50 @@ pub struct Judge<'a> {
 
 /// For a program that helps to judge: its failure to compile is the command's error, not a CE.
 pub fn build_helper(problem: &Problem, role: Role, scratch: &Path) -> Result<Program> {
-    build(problem, role, scratch)
-        .map_err(|error| anyhow!("cannot build {}:\n{error:#}", role.source(problem).display()))
+    build(problem, role, scratch).map_err(|error| {
+        anyhow!(
+            "cannot build {}:\n{error:#}",
+            role.source(problem).display()
+        )
+    })
 }
 
 impl<'a> Judge<'a> {
     pub fn new(problem: &'a Problem, scratch: &Path) -> Result<Self> {
         let submission = build(problem, Role::Submission, scratch)?;
         let has_checker = Role::Checker.source(problem).exists();
-        ensure!(!has_checker || problem.settings.tolerance.is_none(), "use either `tolerance` or checker.rs, not both");
-        let checker = has_checker.then(|| build_helper(problem, Role::Checker, scratch)).transpose()?;
-        Ok(Self { problem, submission, checker, slack: 1 })
+        ensure!(
+            !has_checker || problem.settings.tolerance.is_none(),
+            "use either `tolerance` or checker.rs, not both"
+        );
+        let checker = has_checker
+            .then(|| build_helper(problem, Role::Checker, scratch))
+            .transpose()?;
+        Ok(Self {
+            problem,
+            submission,
+            checker,
+            slack: 1,
+        })
     }
 
-    pub fn judge(&self, runner: &mut Runner, input: &Path, answer: Option<&str>) -> Result<Judgement> {
+    pub fn judge(
+        &self,
+        runner: &mut Runner,
+        input: &Path,
+        answer: Option<&str>,
+    ) -> Result<Judgement> {
         let settings = &self.problem.settings;
         // Twice the answer, but with a floor, so that a wrong number is WA. A right answer of another form
         // can be much longer.
-        let floor = if self.checker.is_some() || settings.tolerance.is_some() { MEGABYTE } else { 4096 };
-        let output_limit = answer.map_or(Limits::GENEROUS.file_bytes, |answer| floor.max(2 * answer.len() as u64));
+        let floor = if self.checker.is_some() || settings.tolerance.is_some() {
+            MEGABYTE
+        } else {
+            4096
+        };
+        let output_limit = answer.map_or(Limits::GENEROUS.file_bytes, |answer| {
+            floor.max(2 * answer.len() as u64)
+        });
         let limits = Limits {
             cpu_ms: u64::from(settings.time_limit_ms) * self.slack,
             memory_bytes: u64::from(settings.memory_limit_mb) * MEGABYTE * self.slack,
@@ -72,20 +97,41 @@ impl<'a> Judge<'a> {
                 Some(checker) => ask(checker, runner, input, &outcome.stdout, answer)?,
                 None => {
                     let verdict;
-                    (verdict, differences) = compare(&outcome.stdout, answer.as_bytes(), settings.tolerance);
-                    let is_close = || compare(&outcome.stdout, answer.as_bytes(), Some(1e-6)).0 == Verdict::AC;
-                    let needs_hint =
-                        verdict == Verdict::WA && settings.tolerance.is_none() && answer.contains('.') && is_close();
+                    (verdict, differences) =
+                        compare(&outcome.stdout, answer.as_bytes(), settings.tolerance);
+                    let is_close =
+                        || compare(&outcome.stdout, answer.as_bytes(), Some(1e-6)).0 == Verdict::AC;
+                    let needs_hint = verdict == Verdict::WA
+                        && settings.tolerance.is_none()
+                        && answer.contains('.')
+                        && is_close();
                     let hint = "the numbers are close. If the problem allows an error, set `tolerance` in Cargo.toml";
-                    (Some(verdict), if needs_hint { hint.into() } else { String::new() })
+                    (
+                        Some(verdict),
+                        if needs_hint {
+                            hint.into()
+                        } else {
+                            String::new()
+                        },
+                    )
                 }
             },
         };
         if verdict == Some(Verdict::AC) && !outcome.stderr.is_empty() {
             let cause = "the answer is right, but it wrote to standard error. common::debug! is safe to submit".into();
-            return Ok(Judgement { verdict: Some(Verdict::RE), cause, differences, outcome });
+            return Ok(Judgement {
+                verdict: Some(Verdict::RE),
+                cause,
+                differences,
+                outcome,
+            });
         }
-        Ok(Judgement { verdict, cause, differences, outcome })
+        Ok(Judgement {
+            verdict,
+            cause,
+            differences,
+            outcome,
+        })
     }
 }
 
@@ -94,20 +140,32 @@ pub fn failure(outcome: &Outcome, output_limit: u64) -> Option<(Verdict, String)
     let said = |words: &str| outcome.stderr.contains(words);
     Some(match outcome.measured.ending {
         Ending::OverMemory => (Verdict::MLE, "over the memory limit".into()),
-        _ if outcome.stdout.len() as u64 > output_limit => {
-            (Verdict::OLE, format!("it printed over {output_limit} bytes"))
-        }
-        Ending::OverOutput => (Verdict::RE, "it wrote too much to standard error or to a file".into()),
+        _ if outcome.stdout.len() as u64 > output_limit => (
+            Verdict::OLE,
+            format!("it printed over {output_limit} bytes"),
+        ),
+        Ending::OverOutput => (
+            Verdict::RE,
+            "it wrote too much to standard error or to a file".into(),
+        ),
         Ending::OverTime => (Verdict::TLE, "over the time limit".into()),
-        Ending::Idle => (Verdict::TLE, "it slept or waited for longer than the time limit".into()),
+        Ending::Idle => (
+            Verdict::TLE,
+            "it slept or waited for longer than the time limit".into(),
+        ),
         Ending::Exited(0) => return None,
-        Ending::Signalled(_) if said("memory allocation of") => (Verdict::MLE, "an allocation failed".into()),
-        Ending::Signalled(_) if said("thread 'solve'") && said("overflowed its stack") => {
-            (Verdict::RE, "stack overflow, even on the large stack".into())
+        Ending::Signalled(_) if said("memory allocation of") => {
+            (Verdict::MLE, "an allocation failed".into())
         }
-        Ending::Signalled(_) if said("overflowed its stack") => {
-            (Verdict::RE, "stack overflow. For deep recursion: fn main() { common::with_large_stack(solve) }".into())
-        }
+        Ending::Signalled(_) if said("thread 'solve'") && said("overflowed its stack") => (
+            Verdict::RE,
+            "stack overflow, even on the large stack".into(),
+        ),
+        Ending::Signalled(_) if said("overflowed its stack") => (
+            Verdict::RE,
+            "stack overflow. For deep recursion: fn main() { common::with_large_stack(solve) }"
+                .into(),
+        ),
         Ending::Signalled(signal) => (Verdict::RE, format!("killed by signal {signal}")),
         Ending::Exited(101) if said("panicked at") => (Verdict::RE, "it panicked".into()),
         Ending::Exited(status) => (Verdict::RE, format!("exit status {status}")),
@@ -121,13 +179,28 @@ fn ask(
     output: &[u8],
     answer: &str,
 ) -> Result<(Option<Verdict>, String)> {
-    let paths = [input.to_owned(), runner.file("output", output)?, runner.file("answer", answer.as_bytes())?];
-    let arguments = paths.each_ref().map(|path| path.to_str().unwrap_or_default());
-    let outcome = runner.run(&checker.executable, &arguments, Path::new("/dev/null"), Limits::GENEROUS)?;
-    let said = checker.lines.translate(&(String::from_utf8_lossy(&outcome.stdout) + outcome.stderr.as_str()));
+    let paths = [
+        input.to_owned(),
+        runner.file("output", output)?,
+        runner.file("answer", answer.as_bytes())?,
+    ];
+    let arguments = paths
+        .each_ref()
+        .map(|path| path.to_str().unwrap_or_default());
+    let outcome = runner.run(
+        &checker.executable,
+        &arguments,
+        Path::new("/dev/null"),
+        Limits::GENEROUS,
+    )?;
+    let said = checker
+        .lines
+        .translate(&(String::from_utf8_lossy(&outcome.stdout) + outcome.stderr.as_str()));
     match outcome.measured.ending {
         Ending::Exited(0) => Ok((Some(Verdict::AC), String::new())),
-        Ending::Exited(status) if status != 101 => Ok((Some(Verdict::WA), format!("checker.rs rejects it\n{said}"))),
+        Ending::Exited(status) if status != 101 => {
+            Ok((Some(Verdict::WA), format!("checker.rs rejects it\n{said}")))
+        }
         _ => bail!(
             "checker.rs failed: {}\n{said}",
             failure(&outcome, u64::MAX).map_or_else(String::new, |(_, cause)| cause)
@@ -138,7 +211,10 @@ fn ask(
 /// The lines that count: no spaces at their ends, and no blank ones at the end.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     fn trim_end<'a>(text: &'a [u8], unwanted: &[u8]) -> &'a [u8] {
-        &text[..text.iter().rposition(|byte| !unwanted.contains(byte)).map_or(0, |last| last + 1)]
+        &text[..text
+            .iter()
+            .rposition(|byte| !unwanted.contains(byte))
+            .map_or(0, |last| last + 1)]
     }
     let text = trim_end(text, b" \n");
     text.split(|&byte| byte == b'\n')
@@ -164,12 +240,18 @@ fn compare(output: &[u8], answer: &[u8], tolerance: Option<f64>) -> (Verdict, Ve
         if tolerance.is_none() {
             got == wanted
         } else {
-            mismatches(got_words, wanted_words, same_token).next().is_none()
+            mismatches(got_words, wanted_words, same_token)
+                .next()
+                .is_none()
         }
     };
-    let differences: Vec<usize> = mismatches(lines(output), lines(answer), same_line).take(4).collect();
-    let [got, wanted] =
-        [output, answer].map(|text| text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()));
+    let differences: Vec<usize> = mismatches(lines(output), lines(answer), same_line)
+        .take(4)
+        .collect();
+    let [got, wanted] = [output, answer].map(|text| {
+        text.split(u8::is_ascii_whitespace)
+            .filter(|token| !token.is_empty())
+    });
     match differences[..] {
         [] => (Verdict::AC, differences),
         _ if mismatches(got, wanted, same_token).next().is_none() => (Verdict::PE, differences),
@@ -187,5 +269,8 @@ fn mismatches<T>(
         (None, None) => None,
         (a, b) => Some(a.zip(b).is_some_and(|(a, b)| same(a, b))),
     });
-    agreements.enumerate().filter(|(_, agrees)| !agrees).map(|(at, _)| at)
+    agreements
+        .enumerate()
+        .filter(|(_, agrees)| !agrees)
+        .map(|(at, _)| at)
 }

@@ -16,7 +16,11 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: PathBuf, text: String) -> Self {
-        Self { path, newlines: text.match_indices('\n').map(|(at, _)| at).collect(), text }
+        Self {
+            path,
+            newlines: text.match_indices('\n').map(|(at, _)| at).collect(),
+            text,
+        }
     }
 
     pub fn line_at(&self, offset: usize) -> usize {
@@ -51,23 +55,41 @@ impl LineMap {
     pub fn translate(&self, message: &str) -> String {
         let relocate = |piece: &str| {
             let (line, rest) = leading_number(piece)?;
-            let (column, after_column) = rest.strip_prefix(':').and_then(leading_number).unwrap_or((0, rest));
-            Some(match self.squeezed.iter().find(|entry| entry.1 == line && entry.0.contains(&column)) {
-                Some((_, _, path, line)) => format!("{}:{line}{after_column}", path.display()),
-                None => self.origin(line).map(|(path, line)| format!("{}:{line}{rest}", path.display()))?,
-            })
+            let (column, after_column) = rest
+                .strip_prefix(':')
+                .and_then(leading_number)
+                .unwrap_or((0, rest));
+            Some(
+                match self
+                    .squeezed
+                    .iter()
+                    .find(|entry| entry.1 == line && entry.0.contains(&column))
+                {
+                    Some((_, _, path, line)) => format!("{}:{line}{after_column}", path.display()),
+                    None => self
+                        .origin(line)
+                        .map(|(path, line)| format!("{}:{line}{rest}", path.display()))?,
+                },
+            )
         };
         let marker = format!("{FILE_NAME}:");
         let mut pieces = message.split(&marker);
         let start = pieces.next().unwrap_or_default().to_owned();
-        pieces.fold(start, |done, piece| done + &relocate(piece).unwrap_or_else(|| marker.clone() + piece))
+        pieces.fold(start, |done, piece| {
+            done + &relocate(piece).unwrap_or_else(|| marker.clone() + piece)
+        })
     }
 
     /// Also renumbers the margin of the lines that rustc quotes.
     pub fn translate_diagnostics(&self, message: &str) -> String {
         let renumber = |text: &str| {
-            let (line, rest) = leading_number(text.trim_start()).filter(|(_, rest)| rest.starts_with(' '))?;
-            Some(format!("{:>1$}{rest}\n", self.origin(line)?.1, text.len() - rest.len()))
+            let (line, rest) =
+                leading_number(text.trim_start()).filter(|(_, rest)| rest.starts_with(' '))?;
+            Some(format!(
+                "{:>1$}{rest}\n",
+                self.origin(line)?.1,
+                text.len() - rest.len()
+            ))
         };
         let renumber = |text: &str| renumber(text).unwrap_or_else(|| format!("{text}\n"));
         self.translate(&message.lines().map(renumber).collect::<String>())
@@ -96,14 +118,20 @@ impl Listing {
         let skip = usize::from(text.starts_with(['\r', '\n']));
         let (line, source_line) = (self.newlines + 1 + skip, source.line_at(offset) + skip);
         if !text.is_empty() && self.lines.origin(line) != Some((&source.path, source_line)) {
-            self.lines.runs.push((line, source.path.clone(), source_line));
+            self.lines
+                .runs
+                .push((line, source.path.clone(), source_line));
         }
         self.push(text);
     }
 
     pub fn copy(&mut self, source: &Source, span: Range<usize>) {
         let text = &source.text[span.clone()];
-        let text = if self.at_block_start { text.trim_start_matches(['\r', '\n']) } else { text };
+        let text = if self.at_block_start {
+            text.trim_start_matches(['\r', '\n'])
+        } else {
+            text
+        };
         self.push_for(source, span.end - text.len(), text);
     }
 
@@ -112,11 +140,14 @@ impl Listing {
         let (source, mut previous_end) = (Source::new(PathBuf::new(), other.text), 0);
         let mut column = 1 + self.text.chars().rev().take_while(|&c| c != '\n').count();
         for_each_leaf(&lex(&source.text).unwrap_or_default(), &mut |span| {
-            let text = " ".repeat(usize::from(span.start > previous_end)) + &on_one_line(&source.text[span.clone()]);
+            let text = " ".repeat(usize::from(span.start > previous_end))
+                + &on_one_line(&source.text[span.clone()]);
             let columns = column..column + text.chars().count();
             (column, previous_end) = (columns.end, span.end);
             if let Some((path, line)) = other.lines.origin(source.line_at(span.start)) {
-                self.lines.squeezed.push((columns, self.newlines + 1, path.clone(), line));
+                self.lines
+                    .squeezed
+                    .push((columns, self.newlines + 1, path.clone(), line));
             }
             self.push(&text);
         });

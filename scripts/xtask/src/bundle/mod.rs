@@ -42,7 +42,9 @@ pub struct Inputs(pub BTreeMap<PathBuf, Option<u64>>);
 
 impl Inputs {
     pub fn are_unchanged(&self) -> bool {
-        self.0.iter().all(|(path, old)| fs::read(path).ok().map(|bytes| hash(&bytes)) == *old)
+        self.0
+            .iter()
+            .all(|(path, old)| fs::read(path).ok().map(|bytes| hash(&bytes)) == *old)
     }
 
     fn exists(&mut self, path: &Path) -> bool {
@@ -53,14 +55,19 @@ impl Inputs {
     fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
         // Tests and comments do not reach the submission, so a file may be well over the limit.
         let too_large = self.exists(path) && fs::metadata(path)?.len() > 16 * LARGEST_SOURCE as u64;
-        ensure!(!too_large, "{} is far over the judge's size limit of 512 KB", path.display());
+        ensure!(
+            !too_large,
+            "{} is far over the judge's size limit of 512 KB",
+            path.display()
+        );
         let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         self.0.insert(path.to_owned(), Some(hash(&bytes)));
         Ok(bytes)
     }
 
     fn read_text(&mut self, path: &Path) -> Result<String> {
-        String::from_utf8(self.read(path)?).with_context(|| format!("cannot read {}", path.display()))
+        String::from_utf8(self.read(path)?)
+            .with_context(|| format!("cannot read {}", path.display()))
     }
 }
 
@@ -77,19 +84,37 @@ pub enum Keep {
 }
 
 pub fn bundle(main: &Path, keep: Keep, inputs: &mut Inputs) -> Result<Listing> {
-    let mut loader = load::Loader { modules: Vec::new(), inputs, malformed: None };
+    let mut loader = load::Loader {
+        modules: Vec::new(),
+        inputs,
+        malformed: None,
+    };
     loader.file(main, main.parent().unwrap_or(main), None, false)?;
     let common = loader.modules.len();
-    let mut mentions = loader.modules.iter().flat_map(|module| &module.facts.mentions);
-    let uses_common = mentions.any(|path| path[..path.len() - 1].iter().any(|name| name == "common"));
+    let mut mentions = loader
+        .modules
+        .iter()
+        .flat_map(|module| &module.facts.mentions);
+    let uses_common =
+        mentions.any(|path| path[..path.len() - 1].iter().any(|name| name == "common"));
     if uses_common {
         let manifest = Path::new("common/Cargo.toml");
         loader.inputs.read(manifest)?;
         loader.inputs.exists(Path::new("common/build.rs"));
-        refuse_what_the_judge_lacks("common", &read_manifest(manifest)?).context("common/Cargo.toml")?;
-        loader.file(Path::new("common/src/lib.rs"), Path::new("common/src"), None, true)?;
+        refuse_what_the_judge_lacks("common", &read_manifest(manifest)?)
+            .context("common/Cargo.toml")?;
+        loader.file(
+            Path::new("common/src/lib.rs"),
+            Path::new("common/src"),
+            None,
+            true,
+        )?;
     }
-    let load::Loader { mut modules, malformed, .. } = loader;
+    let load::Loader {
+        mut modules,
+        malformed,
+        ..
+    } = loader;
     if let Some(source) = malformed {
         // Given that file alone, rustc explains the fault better than a lexer could.
         let mut listing = Listing::default();
@@ -98,9 +123,22 @@ pub fn bundle(main: &Path, keep: Keep, inputs: &mut Inputs) -> Result<Listing> {
     }
     expand::expand(&mut modules);
     let resolver = needs::Resolver::new(&modules, common);
-    let kept = if keep == Keep::Needed && uses_common { resolver.needed() } else { (common..modules.len()).collect() };
-    let listing = render::Renderer { modules: &modules, resolver: &resolver, kept: &kept, inputs }.submission()?;
+    let kept = if keep == Keep::Needed && uses_common {
+        resolver.needed()
+    } else {
+        (common..modules.len()).collect()
+    };
+    let listing = render::Renderer {
+        modules: &modules,
+        resolver: &resolver,
+        kept: &kept,
+        inputs,
+    }
+    .submission()?;
     let size = listing.text.len();
-    ensure!(size <= LARGEST_SOURCE, "the submission is {size} bytes, over the judge's size limit of 512 KB");
+    ensure!(
+        size <= LARGEST_SOURCE,
+        "the submission is {size} bytes, over the judge's size limit of 512 KB"
+    );
     Ok(listing)
 }

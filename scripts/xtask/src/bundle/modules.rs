@@ -59,7 +59,10 @@ pub struct Facts {
 impl Facts {
     /// Whether it calls the macro, directly or through another.
     pub fn calls(&self, name: &str) -> bool {
-        self.mentions.iter().chain(&self.expanded).any(|path| called_macro(path) == Some(name))
+        self.mentions
+            .iter()
+            .chain(&self.expanded)
+            .any(|path| called_macro(path) == Some(name))
     }
 
     pub fn defines(&self, name: &str) -> bool {

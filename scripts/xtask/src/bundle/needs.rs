@@ -47,18 +47,45 @@ impl<'a> Resolver<'a> {
         let mut macros: HashMap<&str, Vec<(Id, bool)>> = HashMap::new();
         for (id, module) in modules.iter().enumerate().skip(common) {
             for defined in &module.facts.macros {
-                macros.entry(&defined.name).or_default().push((id, defined.exported));
+                macros
+                    .entry(&defined.name)
+                    .or_default()
+                    .push((id, defined.exported));
             }
         }
-        let names = modules
-            .iter()
-            .flat_map(|module| module.facts.names.keys().chain(&module.facts.variants).chain(&module.facts.generated));
+        let names = modules.iter().flat_map(|module| {
+            module
+                .facts
+                .names
+                .keys()
+                .chain(&module.facts.variants)
+                .chain(&module.facts.generated)
+        });
         let known = names.map(String::as_str).collect();
-        let mut resolver = Self { modules, common, globs: vec![Vec::new(); modules.len()], macros, known };
+        let mut resolver = Self {
+            modules,
+            common,
+            globs: vec![Vec::new(); modules.len()],
+            macros,
+            known,
+        };
         // A glob's own path may go through another glob.
-        let reach = |globs: &[Vec<Trace>]| globs.iter().flatten().map(|glob| glob.modules.len()).sum::<usize>();
+        let reach = |globs: &[Vec<Trace>]| {
+            globs
+                .iter()
+                .flatten()
+                .map(|glob| glob.modules.len())
+                .sum::<usize>()
+        };
         loop {
-            let follow = |id: Id| modules[id].facts.globs.iter().map(|(_, path)| resolver.trace(id, path)).collect();
+            let follow = |id: Id| {
+                modules[id]
+                    .facts
+                    .globs
+                    .iter()
+                    .map(|(_, path)| resolver.trace(id, path))
+                    .collect()
+            };
             let globs: Vec<Vec<Trace>> = (0..modules.len()).map(follow).collect();
             if reach(&globs) <= reach(&resolver.globs) {
                 return Self { globs, ..resolver };
@@ -73,10 +100,18 @@ impl<'a> Resolver<'a> {
         // An `impl` matters once everything of `common` that it is of and for can be named.
         let mut impls: Vec<(Id, BTreeSet<Id>)> = Vec::new();
         for (id, module) in modules.iter().enumerate().skip(self.common) {
-            let owners =
-                module.facts.impls.iter().map(|paths| paths.iter().flat_map(|path| self.trace(id, path).types));
+            let owners = module
+                .facts
+                .impls
+                .iter()
+                .map(|paths| paths.iter().flat_map(|path| self.trace(id, path).types));
             impls.extend(owners.map(|owners| (id, owners.collect())));
-            impls.extend(module.facts.always_needed.then(|| (id, [self.common].into())));
+            impls.extend(
+                module
+                    .facts
+                    .always_needed
+                    .then(|| (id, [self.common].into())),
+            );
         }
         while let Some(id) = fresh.pop_first() {
             kept.insert(id);
@@ -85,16 +120,25 @@ impl<'a> Resolver<'a> {
             for path in facts.mentions.union(&facts.expanded) {
                 // A lone word, such as a variable's name, never means a module.
                 let trace = self.trace(id, path);
-                let lone_modules = if path.len() == 1 { &trace.modules - &trace.owners } else { BTreeSet::new() };
+                let lone_modules = if path.len() == 1 {
+                    &trace.modules - &trace.owners
+                } else {
+                    BTreeSet::new()
+                };
                 wanted.extend(&trace.passed - &lone_modules);
             }
             // A trait that a glob brings into scope is used without being named.
             for (name, members) in modules.iter().flat_map(|module| &module.facts.traits) {
-                if members.iter().any(|member| facts.members_used.contains(member)) {
+                if members
+                    .iter()
+                    .any(|member| facts.members_used.contains(member))
+                {
                     wanted.extend(self.lookup(id, name, id, &mut Open::new()).passed);
                 }
             }
-            let relevant = impls.iter().filter(|(_, owners)| !owners.is_empty() && owners.is_subset(&kept));
+            let relevant = impls
+                .iter()
+                .filter(|(_, owners)| !owners.is_empty() && owners.is_subset(&kept));
             wanted.extend(relevant.map(|(id, _)| id));
             fresh.extend(&wanted - &kept);
         }
@@ -106,7 +150,11 @@ impl<'a> Resolver<'a> {
     }
 
     fn follow<'n>(&'n self, from: Id, path: &'n [String], open: &mut Open<'n>) -> Trace {
-        let is = |id: Id| Trace { modules: [id].into(), passed: [id].into(), ..Trace::default() };
+        let is = |id: Id| Trace {
+            modules: [id].into(),
+            passed: [id].into(),
+            ..Trace::default()
+        };
         let in_common = self.modules[from].in_common;
         let mut trace = is(from);
         for (i, name) in path.iter().enumerate() {
@@ -127,12 +175,15 @@ impl<'a> Resolver<'a> {
             trace = step;
         }
         // `#[macro_use]` makes a macro callable by its bare name, with no import.
-        if let Some(name) =
-            called_macro(path).filter(|&name| path.len() == 2 && !self.modules[from].facts.defines(name))
+        if let Some(name) = called_macro(path)
+            .filter(|&name| path.len() == 2 && !self.modules[from].facts.defines(name))
         {
             for &(id, exported) in self.macros.get(name).into_iter().flatten() {
-                let shared = in_common && lineage(self.modules, id).any(|outer| self.modules[outer].facts.macro_use);
-                if shared || exported && (in_common || self.modules[SOLUTION].facts.imports_all_macros) {
+                let shared = in_common
+                    && lineage(self.modules, id).any(|outer| self.modules[outer].facts.macro_use);
+                if shared
+                    || exported && (in_common || self.modules[SOLUTION].facts.imports_all_macros)
+                {
                     trace.passed.insert(id);
                 }
             }
@@ -151,22 +202,44 @@ impl<'a> Resolver<'a> {
         open.push((scope, name));
         let facts = &self.modules[scope].facts;
         let sees_private = lineage(self.modules, viewer).any(|id| id == scope);
-        for binding in facts.names.get(name).into_iter().flatten().filter(|binding| binding.public || sees_private) {
+        for binding in facts
+            .names
+            .get(name)
+            .into_iter()
+            .flatten()
+            .filter(|binding| binding.public || sees_private)
+        {
             match &binding.target {
                 Target::Type => _ = found.types.insert(scope),
                 Target::Value => _ = found.owners.insert(scope),
                 Target::Module(id) => _ = found.modules.insert(*id),
-                Target::Path(path) if follows_imports => found.absorb(self.follow(scope, path, open)),
+                Target::Path(path) if follows_imports => {
+                    found.absorb(self.follow(scope, path, open))
+                }
                 Target::Path(_) => {}
             }
         }
         if scope == self.common {
-            let exporters = self.macros.get(name).into_iter().flatten().filter(|(_, exported)| *exported);
+            let exporters = self
+                .macros
+                .get(name)
+                .into_iter()
+                .flatten()
+                .filter(|(_, exported)| *exported);
             found.owners.extend(exporters.map(|(id, _)| id));
         }
         let is_followed = |public: bool| follows_imports && (public || sees_private);
-        for (_, glob) in facts.globs.iter().zip(&self.globs[scope]).filter(|((public, _), _)| is_followed(*public)) {
-            if glob.owners.iter().any(|&owner| self.modules[owner].facts.variants.contains(name)) {
+        for (_, glob) in facts
+            .globs
+            .iter()
+            .zip(&self.globs[scope])
+            .filter(|((public, _), _)| is_followed(*public))
+        {
+            if glob
+                .owners
+                .iter()
+                .any(|&owner| self.modules[owner].facts.variants.contains(name))
+            {
                 found.passed.extend(&glob.passed);
             }
             for &target in &glob.modules {
@@ -177,12 +250,17 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
-        if found.passed.is_empty() && !facts.names.contains_key(name) && facts.generated.contains(name) {
+        if found.passed.is_empty()
+            && !facts.names.contains_key(name)
+            && facts.generated.contains(name)
+        {
             found.types.insert(scope);
         }
         found.owners.extend(&found.types);
         found.passed.extend(found.modules.union(&found.owners));
-        found.passed.extend((!found.passed.is_empty()).then_some(scope));
+        found
+            .passed
+            .extend((!found.passed.is_empty()).then_some(scope));
         open.pop();
         found
     }

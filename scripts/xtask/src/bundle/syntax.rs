@@ -17,7 +17,10 @@ pub struct Token<'a> {
 /// `None` if a bracket, a string or a comment is left open.
 pub fn lex(text: &str) -> Option<Vec<Token<'_>>> {
     let code = text.trim_start_matches('\u{feff}');
-    let tokens = code.parse().ok().map(|stream| convert(stream, text, text.len() - code.len()));
+    let tokens = code
+        .parse()
+        .ok()
+        .map(|stream| convert(stream, text, text.len() - code.len()));
     proc_macro2::extra::invalidate_current_thread_spans(); // or a long watch would keep every version
     tokens
 }
@@ -27,11 +30,19 @@ fn convert(stream: TokenStream, source: &str, shift: usize) -> Vec<Token<'_>> {
     while let Some(tree) = trees.next() {
         let Range { start, end } = tree.span().byte_range();
         let span = start + shift..end + shift;
-        let mut token = Token { text: &source[span.clone()], span, inner: Vec::new(), is_word: false };
+        let mut token = Token {
+            text: &source[span.clone()],
+            span,
+            inner: Vec::new(),
+            is_word: false,
+        };
         match tree {
-            TokenTree::Ident(_) => (token.text, token.is_word) = (token.text.trim_start_matches("r#"), true),
+            TokenTree::Ident(_) => {
+                (token.text, token.is_word) = (token.text.trim_start_matches("r#"), true)
+            }
             TokenTree::Group(group) => {
-                (token.text, token.inner) = (&token.text[..1], convert(group.stream(), source, shift))
+                (token.text, token.inner) =
+                    (&token.text[..1], convert(group.stream(), source, shift))
             }
             // A doc comment arrives as `#`, perhaps `!`, and a group.
             TokenTree::Punct(punct) if punct.as_char() == '#' && token.text != "#" => {
@@ -40,7 +51,9 @@ fn convert(stream: TokenStream, source: &str, shift: usize) -> Vec<Token<'_>> {
                 trees.nth(usize::from(inner));
             }
             TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint => {
-                if let Some(pair @ ("::" | "->" | "=>" | "..")) = source.get(token.span.start..token.span.end + 1) {
+                if let Some(pair @ ("::" | "->" | "=>" | "..")) =
+                    source.get(token.span.start..token.span.end + 1)
+                {
                     (token.text, token.span.end) = (pair, token.span.end + 1);
                     trees.next();
                 }
@@ -54,7 +67,10 @@ fn convert(stream: TokenStream, source: &str, shift: usize) -> Vec<Token<'_>> {
 
 /// Calls `visit` with the span of each token and bracket, doc comments aside.
 pub fn for_each_leaf(tokens: &[Token], visit: &mut impl FnMut(Range<usize>)) {
-    for Token { text, span, inner, .. } in tokens {
+    for Token {
+        text, span, inner, ..
+    } in tokens
+    {
         match *text {
             "///" | "//!" => {}
             "(" | "[" | "{" => {
@@ -70,7 +86,10 @@ pub fn for_each_leaf(tokens: &[Token], visit: &mut impl FnMut(Range<usize>)) {
 /// A token with the same value and no line end in it.
 pub fn on_one_line(token: &str) -> String {
     // rustc, too, reads CRLF as LF, even in raw strings.
-    match token.contains('\n').then(|| syn::parse_str(&token.replace("\r\n", "\n"))) {
+    match token
+        .contains('\n')
+        .then(|| syn::parse_str(&token.replace("\r\n", "\n")))
+    {
         Some(Ok(syn::Lit::Str(text))) => Literal::string(&text.value()).to_string(),
         Some(Ok(syn::Lit::ByteStr(bytes))) => Literal::byte_string(&bytes.value()).to_string(),
         Some(Ok(syn::Lit::CStr(text))) => Literal::c_string(&text.value()).to_string(),
@@ -79,7 +98,9 @@ pub fn on_one_line(token: &str) -> String {
 }
 
 pub fn string_value(token: &Token) -> Option<String> {
-    syn::parse_str::<syn::LitStr>(token.text).ok().map(|literal| literal.value())
+    syn::parse_str::<syn::LitStr>(token.text)
+        .ok()
+        .map(|literal| literal.value())
 }
 
 /// The text of `tokens[at]`, or nothing if `at` is out of range.
@@ -92,7 +113,9 @@ pub fn text<'a>(tokens: &[Token<'a>], at: usize) -> &'a str {
 }
 
 pub fn span(tokens: &[Token]) -> Range<usize> {
-    tokens.first().map_or(0..0, |first| first.span.start..tokens[tokens.len() - 1].span.end)
+    tokens.first().map_or(0..0, |first| {
+        first.span.start..tokens[tokens.len() - 1].span.end
+    })
 }
 
 pub struct Item<'a> {
@@ -115,34 +138,52 @@ impl<'a> Item<'a> {
             at += if tokens[at].text == "#" { 2 } else { 1 };
         }
         let public = text(tokens, at) == "pub";
-        let visibility = &tokens[at..at + usize::from(public) + usize::from(public && text(tokens, at + 1) == "(")];
+        let visibility = &tokens
+            [at..at + usize::from(public) + usize::from(public && text(tokens, at + 1) == "(")];
         at += visibility.len();
         while match (text(tokens, at), text(tokens, at + 1)) {
             ("const", next) => matches!(next, "fn" | "unsafe" | "async" | "extern"),
-            (word, next) => matches!(word, "unsafe" | "async" | "extern") && next != "{" || word.starts_with('"'),
+            (word, next) => {
+                matches!(word, "unsafe" | "async" | "extern") && next != "{"
+                    || word.starts_with('"')
+            }
         } {
             at += 1;
         }
         let (keyword, rest) = match text(tokens, at) {
-            word @ ("const" | "static" | "type" | "use" | "crate" | "fn" | "struct" | "enum" | "union" | "trait"
-            | "impl" | "mod" | "macro_rules")
+            word @ ("const" | "static" | "type" | "use" | "crate" | "fn" | "struct" | "enum"
+            | "union" | "trait" | "impl" | "mod" | "macro_rules")
                 if (word, text(tokens, at + 1)) != ("crate", "::") =>
             {
                 (word, at + 1)
             }
             _ => {
-                let name = tokens[at..].iter().take_while(|token| token.is_word || token.text == "::").count();
+                let name = tokens[at..]
+                    .iter()
+                    .take_while(|token| token.is_word || token.text == "::")
+                    .count();
                 (name > 0 && text(tokens, at + name) == "!").then_some(("!", at))?
             }
         };
         let has_body = !matches!(keyword, "const" | "static" | "type" | "use");
-        let is_body = |i: usize| has_body && tokens[i].text == "{" && !matches!(text(tokens, i + 1), ">" | ",");
+        let is_body = |i: usize| {
+            has_body && tokens[i].text == "{" && !matches!(text(tokens, i + 1), ">" | ",")
+        };
         let end = 1 + (rest..tokens.len()).find(|&i| tokens[i].text == ";" || is_body(i))?;
-        Some(Self { tokens: &tokens[..end], attributes, visibility, keyword, rest: &tokens[rest..end] })
+        Some(Self {
+            tokens: &tokens[..end],
+            attributes,
+            visibility,
+            keyword,
+            rest: &tokens[rest..end],
+        })
     }
 
     pub fn attribute(&self, name: &str) -> Option<&'a [Token<'a>]> {
-        self.attributes.iter().map(|group| &group.inner[..]).find(|inner| text(inner, 0) == name)
+        self.attributes
+            .iter()
+            .map(|group| &group.inner[..])
+            .find(|inner| text(inner, 0) == name)
     }
 
     /// What an `impl` is of and for, without its generic parameters and their bounds.
@@ -153,7 +194,11 @@ impl<'a> Item<'a> {
             depth == 0
         });
         let start = generics.filter(|&end| end > 0).map_or(0, |end| end + 1);
-        let end = self.rest.iter().position(|token| token.text == "where").unwrap_or(self.rest.len() - 1);
+        let end = self
+            .rest
+            .iter()
+            .position(|token| token.text == "where")
+            .unwrap_or(self.rest.len() - 1);
         self.rest.get(start..end).unwrap_or_default()
     }
 }
@@ -163,10 +208,17 @@ pub fn is_test_only(attribute: &Token) -> bool {
     /// `None` if it depends on something else.
     fn holds(predicate: &[Token]) -> Option<bool> {
         let arguments = predicate.get(1).map_or(&[][..], |group| &group.inner);
-        let parts: Vec<_> =
-            arguments.split(|token| token.text == ",").filter(|part| !part.is_empty()).map(holds).collect();
-        let settled_by =
-            |value: bool| parts.contains(&Some(value)).then_some(value).or((!parts.contains(&None)).then_some(!value));
+        let parts: Vec<_> = arguments
+            .split(|token| token.text == ",")
+            .filter(|part| !part.is_empty())
+            .map(holds)
+            .collect();
+        let settled_by = |value: bool| {
+            parts
+                .contains(&Some(value))
+                .then_some(value)
+                .or((!parts.contains(&None)).then_some(!value))
+        };
         match text(predicate, 0) {
             "test" | "doc" | "doctest" | "feature" => Some(false),
             "all" | "cfg" => settled_by(false),
@@ -181,9 +233,14 @@ pub fn is_test_only(attribute: &Token) -> bool {
 /// Whether the `::` at `at` opens a path, as in `::std::mem`, rather than continuing one.
 pub fn is_leading_colons(tokens: &[Token], at: usize) -> bool {
     let before = tokens.get(at.wrapping_sub(1));
-    let keywords = ["use", "as", "in", "for", "if", "else", "match", "return", "mut", "dyn", "impl", "let", "while"];
+    let keywords = [
+        "use", "as", "in", "for", "if", "else", "match", "return", "mut", "dyn", "impl", "let",
+        "while",
+    ];
     text(tokens, at) == "::"
-        && before.map_or(true, |token| !token.is_word && token.text != ">" || keywords.contains(&token.text))
+        && before.map_or(true, |token| {
+            !token.is_word && token.text != ">" || keywords.contains(&token.text)
+        })
 }
 
 /// The path that starts at `at`, if any. That of a macro call ends in `!`.
@@ -206,7 +263,10 @@ pub fn path_at(tokens: &[Token], mut at: usize) -> Option<Path> {
 }
 
 pub fn called_macro(path: &[String]) -> Option<&str> {
-    path.split_last().filter(|(last, _)| *last == "!").and_then(|(_, rest)| rest.last()).map(String::as_str)
+    path.split_last()
+        .filter(|(last, _)| *last == "!")
+        .and_then(|(_, rest)| rest.last())
+        .map(String::as_str)
 }
 
 /// The paths in the header of each `impl` in `tokens`, at any depth. A macro's parameter there adds the path `$`.
@@ -214,10 +274,25 @@ pub fn impls(tokens: &[Token]) -> Vec<Vec<Path>> {
     let mut found = Vec::new();
     for at in 0..tokens.len() {
         let is_item = tokens[at].text == "impl"
-            && matches!(text(tokens, at.wrapping_sub(1)), "" | ";" | "{" | "[" | "///" | "*" | "unsafe");
-        if let Some(header) = is_item.then(|| Item::parse(&tokens[at..])).flatten().map(|item| item.impl_header()) {
-            let has_parameter = header.windows(2).any(|pair| pair[0].text == "$" && pair[1].text != "crate");
-            found.push([all_paths(header), Vec::from_iter(has_parameter.then(|| vec!["$".to_owned()]))].concat());
+            && matches!(
+                text(tokens, at.wrapping_sub(1)),
+                "" | ";" | "{" | "[" | "///" | "*" | "unsafe"
+            );
+        if let Some(header) = is_item
+            .then(|| Item::parse(&tokens[at..]))
+            .flatten()
+            .map(|item| item.impl_header())
+        {
+            let has_parameter = header
+                .windows(2)
+                .any(|pair| pair[0].text == "$" && pair[1].text != "crate");
+            found.push(
+                [
+                    all_paths(header),
+                    Vec::from_iter(has_parameter.then(|| vec!["$".to_owned()])),
+                ]
+                .concat(),
+            );
         } else if !tokens[at].inner.is_empty() {
             found.extend(impls(&tokens[at].inner));
         }
@@ -227,22 +302,39 @@ pub fn impls(tokens: &[Token]) -> Vec<Vec<Path>> {
 
 /// Whether a macro's body defines an item whose name is a parameter, as in `struct $name`.
 pub fn defines_parameter(tokens: &[Token]) -> bool {
-    (0..tokens.len()).any(|at| match (text(tokens, at.wrapping_sub(1)), tokens[at].text, text(tokens, at + 1)) {
-        (_, "struct" | "enum" | "trait" | "type" | "const" | "static", "$") | ("pub", "fn", "$") => true,
-        _ => defines_parameter(&tokens[at].inner),
+    (0..tokens.len()).any(|at| {
+        match (
+            text(tokens, at.wrapping_sub(1)),
+            tokens[at].text,
+            text(tokens, at + 1),
+        ) {
+            (_, "struct" | "enum" | "trait" | "type" | "const" | "static", "$")
+            | ("pub", "fn", "$") => true,
+            _ => defines_parameter(&tokens[at].inner),
+        }
     })
 }
 
 /// The names that a format string may capture.
 pub fn captures(literal: &str) -> impl Iterator<Item = &str> {
-    let placeholders = literal.split('{').skip(1).filter_map(|rest| rest.split_once('}')).map(|(inside, _)| inside);
+    let placeholders = literal
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| rest.split_once('}'))
+        .map(|(inside, _)| inside);
     placeholders
         .flat_map(|inside| inside.split(|c: char| !c.is_alphanumeric() && c != '_'))
         .filter(|name| !name.is_empty())
 }
 
 pub fn all_paths(tokens: &[Token]) -> Vec<Path> {
-    (0..tokens.len()).flat_map(|at| path_at(tokens, at).into_iter().chain(all_paths(&tokens[at].inner))).collect()
+    (0..tokens.len())
+        .flat_map(|at| {
+            path_at(tokens, at)
+                .into_iter()
+                .chain(all_paths(&tokens[at].inner))
+        })
+        .collect()
 }
 
 /// One of the things that a `use` imports.
@@ -256,20 +348,51 @@ pub struct Import {
 
 pub fn imports(tree: &[Token], source: &str) -> Vec<Import> {
     let mut found = Vec::new();
-    for branch in tree.split(|token| matches!(token.text, "," | ";")).filter(|branch| !branch.is_empty()) {
-        let end = branch.iter().position(|token| matches!(token.text, "as" | "{")).unwrap_or(branch.len());
-        let names = branch[..end].iter().filter(|token| token.is_word || token.text == "*").map(|token| token.text);
-        let path: Path = (branch[0].text == "::").then_some("").into_iter().chain(names).map(String::from).collect();
+    for branch in tree
+        .split(|token| matches!(token.text, "," | ";"))
+        .filter(|branch| !branch.is_empty())
+    {
+        let end = branch
+            .iter()
+            .position(|token| matches!(token.text, "as" | "{"))
+            .unwrap_or(branch.len());
+        let names = branch[..end]
+            .iter()
+            .filter(|token| token.is_word || token.text == "*")
+            .map(|token| token.text);
+        let path: Path = (branch[0].text == "::")
+            .then_some("")
+            .into_iter()
+            .chain(names)
+            .map(String::from)
+            .collect();
         if text(branch, end) != "{" {
             let alias = branch.get(end + 1).map(|token| token.text.to_owned());
-            found.push(Import { path, alias, text: source[span(branch)].to_owned() });
+            found.push(Import {
+                path,
+                alias,
+                text: source[span(branch)].to_owned(),
+            });
             continue;
         }
         let prefix = &source[span(&branch[..end])];
-        for Import { path: tail, alias, text } in imports(&branch[end].inner, source) {
+        for Import {
+            path: tail,
+            alias,
+            text,
+        } in imports(&branch[end].inner, source)
+        {
             let is_self = tail == ["self"] && end > 0;
-            let text = if is_self { format!("{prefix}{{{text}}}") } else { format!("{prefix}{text}") };
-            found.push(Import { path: [&path[..], if is_self { &[] } else { &tail }].concat(), alias, text });
+            let text = if is_self {
+                format!("{prefix}{{{text}}}")
+            } else {
+                format!("{prefix}{text}")
+            };
+            found.push(Import {
+                path: [&path[..], if is_self { &[] } else { &tail }].concat(),
+                alias,
+                text,
+            });
         }
     }
     found

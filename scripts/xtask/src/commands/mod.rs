@@ -27,9 +27,14 @@ pub enum Status {
 impl Status {
     pub fn explain(error: &anyhow::Error) -> (Self, String) {
         match error.downcast_ref::<CompileError>() {
-            Some(error) => {
-                (Self::Failed, format!("  {}\n{}", badge(Some(Verdict::CE)).trim_end(), excerpt(&error.0, 45, "")))
-            }
+            Some(error) => (
+                Self::Failed,
+                format!(
+                    "  {}\n{}",
+                    badge(Some(Verdict::CE)).trim_end(),
+                    excerpt(&error.0, 45, "")
+                ),
+            ),
             None => (Self::Unable, excerpt(&format!("error: {error:#}"), 45, "")),
         }
     }
@@ -39,9 +44,8 @@ impl Status {
 fn one_problem(argument: Option<&str>, typed_in: &Path, command: &str) -> Result<problem::Problem> {
     let name = match argument {
         Some(argument) => problem::named(argument, typed_in)?,
-        None => {
-            problem::containing(typed_in).with_context(|| format!("name a problem: ./scripts/{command}.sh boj9328"))?
-        }
+        None => problem::containing(typed_in)
+            .with_context(|| format!("name a problem: ./scripts/{command}.sh boj9328"))?,
     };
     problem::Problem::load(&name)
 }

@@ -34,8 +34,12 @@ pub struct Limits {
 
 impl Limits {
     /// For the programs that are not being judged.
-    pub const GENEROUS: Self =
-        Self { cpu_ms: 5000, memory_bytes: 2048 * MEGABYTE, file_bytes: 64 * MEGABYTE, exact_memory: false };
+    pub const GENEROUS: Self = Self {
+        cpu_ms: 5000,
+        memory_bytes: 2048 * MEGABYTE,
+        file_bytes: 64 * MEGABYTE,
+        exact_memory: false,
+    };
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
@@ -73,7 +77,11 @@ struct Request {
 
 /// A program's output file. It is emptied and used again, since creating one costs more than a small run's I/O.
 fn open_stream(path: impl AsRef<Path>) -> io::Result<File> {
-    File::options().read(true).append(true).create(true).open(path)
+    File::options()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)
 }
 
 fn drain(stream: &File) -> io::Result<Vec<u8>> {
@@ -96,16 +104,31 @@ pub struct Runner {
 impl Runner {
     pub fn start() -> Result<Self> {
         let parent = std::env::current_dir()?.join(CACHE).join("scratch");
-        fs::create_dir_all(&parent).with_context(|| format!("cannot create {}", parent.display()))?;
+        fs::create_dir_all(&parent)
+            .with_context(|| format!("cannot create {}", parent.display()))?;
         let scratch = tempfile::tempdir_in(parent)?.keep();
         // `argv[0]` still names this program after an update has replaced the file, unlike `current_exe`.
         let mut command = Command::new(std::env::args_os().next().context("no program name")?);
         // In a group of its own, Ctrl-C does not reach it.
-        command.arg(warden::COMMAND).current_dir(&scratch).process_group(0);
-        let mut warden = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        command
+            .arg(warden::COMMAND)
+            .current_dir(&scratch)
+            .process_group(0);
+        let mut warden = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
         let replies = BufReader::new(warden.stdout.take().context("no pipe")?);
-        let streams = [open_stream(scratch.join(STDOUT))?, open_stream(scratch.join(STDERR))?];
-        Ok(Self { scratch, warden, replies, streams })
+        let streams = [
+            open_stream(scratch.join(STDOUT))?,
+            open_stream(scratch.join(STDERR))?,
+        ];
+        Ok(Self {
+            scratch,
+            warden,
+            replies,
+            streams,
+        })
     }
 
     /// Writes a scratch file. Programs run in that folder, so they can open it by `name`.
@@ -117,16 +140,39 @@ impl Runner {
         Ok(path)
     }
 
-    pub fn run(&mut self, program: &Path, arguments: &[&str], input: &Path, limits: Limits) -> Result<Outcome> {
-        let arguments = arguments.iter().map(|&argument| argument.to_owned()).collect();
-        let request = Request { program: program.into(), arguments, input: input.into(), limits };
+    pub fn run(
+        &mut self,
+        program: &Path,
+        arguments: &[&str],
+        input: &Path,
+        limits: Limits,
+    ) -> Result<Outcome> {
+        let arguments = arguments
+            .iter()
+            .map(|&argument| argument.to_owned())
+            .collect();
+        let request = Request {
+            program: program.into(),
+            arguments,
+            input: input.into(),
+            limits,
+        };
         let line = serde_json::to_string(&request)? + "\n";
-        self.warden.stdin.as_mut().context("no pipe")?.write_all(line.as_bytes())?;
+        self.warden
+            .stdin
+            .as_mut()
+            .context("no pipe")?
+            .write_all(line.as_bytes())?;
         let mut reply = String::new();
         self.replies.read_line(&mut reply)?;
-        let measured = serde_json::from_str(&reply).with_context(|| format!("cannot run {}", program.display()))?;
+        let measured = serde_json::from_str(&reply)
+            .with_context(|| format!("cannot run {}", program.display()))?;
         let [stdout, stderr] = self.streams.each_ref().map(drain);
-        Ok(Outcome { measured, stdout: stdout?, stderr: String::from_utf8_lossy(&stderr?).into() })
+        Ok(Outcome {
+            measured,
+            stdout: stdout?,
+            stderr: String::from_utf8_lossy(&stderr?).into(),
+        })
     }
 }
 
@@ -141,7 +187,11 @@ impl Drop for Runner {
 pub fn on_every_core(most: usize, work: impl Fn(&mut Runner) -> Result<()> + Sync) -> Result<()> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..cores.min(most)).map(|_| scope.spawn(|| work(&mut Runner::start()?))).collect();
-        workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))
+        let workers: Vec<_> = (0..cores.min(most))
+            .map(|_| scope.spawn(|| work(&mut Runner::start()?)))
+            .collect();
+        workers
+            .into_iter()
+            .try_for_each(|worker| worker.join().expect("a worker panicked"))
     })
 }

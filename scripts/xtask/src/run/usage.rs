@@ -57,30 +57,51 @@ impl Family {
         use std::fs;
         let ids = |folder: &str| -> BTreeSet<pid_t> {
             let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-            entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+            entries
+                .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+                .collect()
         };
         // The fields of proc_pid_stat(5) from the third on. The name before them may hold anything.
         let stat = |path: String| -> Option<Vec<String>> {
             let text = fs::read(path + "/stat").ok()?;
-            Some(String::from_utf8_lossy(&text).rsplit_once(") ")?.1.split(' ').map(String::from).collect())
+            Some(
+                String::from_utf8_lossy(&text)
+                    .rsplit_once(") ")?
+                    .1
+                    .split(' ')
+                    .map(String::from)
+                    .collect(),
+            )
         };
         // SAFETY: no memory is involved.
-        let [ticks_per_second, page] =
-            [libc::_SC_CLK_TCK, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) } as u64);
-        let (mut usage, alive, warden) = (Usage::default(), ids("/proc"), std::process::id() as pid_t);
+        let [ticks_per_second, page] = [libc::_SC_CLK_TCK, libc::_SC_PAGESIZE]
+            .map(|name| unsafe { libc::sysconf(name) } as u64);
+        let (mut usage, alive, warden) =
+            (Usage::default(), ids("/proc"), std::process::id() as pid_t);
         self.members = &self.members & &alive;
         self.strangers = &self.strangers & &alive;
         for id in &alive - &self.strangers {
-            let Some(fields) = stat(format!("/proc/{id}")) else { continue };
-            let number = |field: usize| fields.get(field - 3).and_then(|text| text.parse::<u64>().ok()).unwrap_or(0);
+            let Some(fields) = stat(format!("/proc/{id}")) else {
+                continue;
+            };
+            let number = |field: usize| {
+                fields
+                    .get(field - 3)
+                    .and_then(|text| text.parse::<u64>().ok())
+                    .unwrap_or(0)
+            };
             let parent = number(4) as pid_t;
             if parent == warden || self.members.contains(&parent) {
                 self.members.insert(id);
-                usage.cpu += Duration::from_millis((14..=17).map(number).sum::<u64>() * 1000 / ticks_per_second);
+                usage.cpu += Duration::from_millis(
+                    (14..=17).map(number).sum::<u64>() * 1000 / ticks_per_second,
+                );
                 usage.resident_bytes += number(24) * page;
-                let is_runnable =
-                    |thread: &pid_t| stat(format!("/proc/{id}/task/{thread}")).is_some_and(|fields| fields[0] == "R");
-                usage.runnable = usage.runnable || ids(&format!("/proc/{id}/task")).iter().any(is_runnable);
+                let is_runnable = |thread: &pid_t| {
+                    stat(format!("/proc/{id}/task/{thread}")).is_some_and(|fields| fields[0] == "R")
+                };
+                usage.runnable =
+                    usage.runnable || ids(&format!("/proc/{id}/task")).iter().any(is_runnable);
             } else if parent <= id || self.strangers.contains(&parent) {
                 self.strangers.insert(id); // otherwise ids have wrapped round, and its parent is yet to be seen
             }
@@ -94,14 +115,21 @@ impl Family {
     pub fn usage(&mut self) -> Usage {
         // SAFETY: all zeros is valid for both structs, and each call gets a live one with its size.
         let (task, timebase) = unsafe {
-            let (mut task, mut timebase) = std::mem::zeroed::<(libc::proc_taskinfo, libc::mach_timebase_info)>();
+            let (mut task, mut timebase) =
+                std::mem::zeroed::<(libc::proc_taskinfo, libc::mach_timebase_info)>();
             let size = std::mem::size_of_val(&task) as libc::c_int;
-            libc::proc_pidinfo(self.leader, libc::PROC_PIDTASKINFO, 0, std::ptr::from_mut(&mut task).cast(), size);
+            libc::proc_pidinfo(
+                self.leader,
+                libc::PROC_PIDTASKINFO,
+                0,
+                std::ptr::from_mut(&mut task).cast(),
+                size,
+            );
             libc::mach_timebase_info(&mut timebase);
             (task, timebase)
         };
-        let nanoseconds =
-            (task.pti_total_user + task.pti_total_system) * u64::from(timebase.numer) / u64::from(timebase.denom);
+        let nanoseconds = (task.pti_total_user + task.pti_total_system) * u64::from(timebase.numer)
+            / u64::from(timebase.denom);
         Usage {
             cpu: Duration::from_nanos(nanoseconds),
             resident_bytes: task.pti_resident_size,

@@ -19,7 +19,10 @@ pub fn serve() -> Result<()> {
     extern "C" fn wake(_: libc::c_int) {}
     // SAFETY: the handler does nothing. Without `SA_RESTART`, each tick interrupts the wait for the program.
     unsafe {
-        let action = libc::sigaction { sa_sigaction: wake as *const () as usize, ..std::mem::zeroed() };
+        let action = libc::sigaction {
+            sa_sigaction: wake as *const () as usize,
+            ..std::mem::zeroed()
+        };
         libc::sigaction(libc::SIGALRM, &action, std::ptr::null_mut());
         // Adopt the program's orphans, so that even one that leaves its group can be found.
         #[cfg(target_os = "linux")]
@@ -31,22 +34,45 @@ pub fn serve() -> Result<()> {
         Ok(io::stdout().write_all((serde_json::to_string(&measured)? + "\n").as_bytes())?)
     });
     fs::remove_dir_all(scratch)?;
-    served.or_else(|error| if parent_id() == parent { Err(error) } else { Ok(()) })
+    served.or_else(|error| {
+        if parent_id() == parent {
+            Err(error)
+        } else {
+            Ok(())
+        }
+    })
 }
 
 fn start(request: &Request, streams: &[File; 2]) -> Result<libc::pid_t> {
     let mut command = Command::new(&request.program);
-    command.args(&request.arguments).env_clear().process_group(0);
-    command.stdin(File::open(&request.input)?).stdout(streams[0].try_clone()?).stderr(streams[1].try_clone()?);
+    command
+        .args(&request.arguments)
+        .env_clear()
+        .process_group(0);
+    command
+        .stdin(File::open(&request.input)?)
+        .stdout(streams[0].try_clone()?)
+        .stderr(streams[1].try_clone()?);
     // The program inherits these.
-    for (kind, most) in
-        [(libc::RLIMIT_STACK, STACK_BYTES), (libc::RLIMIT_CORE, 0), (libc::RLIMIT_FSIZE, request.limits.file_bytes)]
-    {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    for (kind, most) in [
+        (libc::RLIMIT_STACK, STACK_BYTES),
+        (libc::RLIMIT_CORE, 0),
+        (libc::RLIMIT_FSIZE, request.limits.file_bytes),
+    ] {
+        let mut limit = libc::rlimit {
+            rlim_cur: 0,
+            rlim_max: 0,
+        };
         // SAFETY: the pointers are to live values.
         unsafe {
             libc::getrlimit(kind, &mut limit);
-            libc::setrlimit(kind, &libc::rlimit { rlim_cur: most.min(limit.rlim_max), ..limit });
+            libc::setrlimit(
+                kind,
+                &libc::rlimit {
+                    rlim_cur: most.min(limit.rlim_max),
+                    ..limit
+                },
+            );
         }
     }
     if request.limits.exact_memory {
@@ -59,15 +85,28 @@ fn start(request: &Request, streams: &[File; 2]) -> Result<libc::pid_t> {
 }
 
 fn set_ticks(interval: Duration) {
-    let time = libc::timeval { tv_sec: 0, tv_usec: interval.as_micros() as _ };
+    let time = libc::timeval {
+        tv_sec: 0,
+        tv_usec: interval.as_micros() as _,
+    };
     // SAFETY: the pointer is to a live value.
     unsafe {
-        libc::setitimer(libc::ITIMER_REAL, &libc::itimerval { it_interval: time, it_value: time }, std::ptr::null_mut())
+        libc::setitimer(
+            libc::ITIMER_REAL,
+            &libc::itimerval {
+                it_interval: time,
+                it_value: time,
+            },
+            std::ptr::null_mut(),
+        )
     };
 }
 
 fn watch(request: &Request, streams: &[File; 2], parent: u32) -> Result<Measured> {
-    let (cpu_limit, memory_limit) = (Duration::from_millis(request.limits.cpu_ms), request.limits.memory_bytes);
+    let (cpu_limit, memory_limit) = (
+        Duration::from_millis(request.limits.cpu_ms),
+        request.limits.memory_bytes,
+    );
     let started = Instant::now();
     let mut family = Family::of(start(request, streams)?);
     let (mut cpu, mut peak_bytes, mut idle) = (Duration::ZERO, 0, Duration::ZERO);
@@ -77,11 +116,18 @@ fn watch(request: &Request, streams: &[File; 2], parent: u32) -> Result<Measured
     // SAFETY: all zeros is a valid `rusage`, and `wait4` gets pointers to live values.
     let (mut status, mut total) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
     while unsafe { libc::wait4(family.leader, &mut status, 0, &mut total) } != family.leader {
-        ensure!(io::Error::last_os_error().kind() == io::ErrorKind::Interrupted, "lost track of the program");
+        ensure!(
+            io::Error::last_os_error().kind() == io::ErrorKind::Interrupted,
+            "lost track of the program"
+        );
         let now = family.usage();
         (cpu, peak_bytes) = (cpu.max(now.cpu), peak_bytes.max(now.resident_bytes));
         idle += if now.runnable { Duration::ZERO } else { TICK };
-        if cpu > cpu_limit || peak_bytes > memory_limit || idle > idle_limit || parent_id() != parent {
+        if cpu > cpu_limit
+            || peak_bytes > memory_limit
+            || idle > idle_limit
+            || parent_id() != parent
+        {
             family.kill();
         }
     }
@@ -89,9 +135,11 @@ fn watch(request: &Request, streams: &[File; 2], parent: u32) -> Result<Measured
     set_ticks(Duration::ZERO);
     family.kill_and_reap();
 
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = cpu.max(duration(total.ru_utime) + duration(total.ru_stime));
-    let peak_bytes = peak_bytes.max(total.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 });
+    let peak_bytes =
+        peak_bytes.max(total.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 });
     let ending = match libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status)) {
         _ if peak_bytes > memory_limit => Ending::OverMemory,
         Some(libc::SIGXFSZ) => Ending::OverOutput,
@@ -100,5 +148,10 @@ fn watch(request: &Request, streams: &[File; 2], parent: u32) -> Result<Measured
         Some(signal) => Ending::Signalled(signal),
         None => Ending::Exited(libc::WEXITSTATUS(status)),
     };
-    Ok(Measured { ending, cpu, wall, peak_bytes })
+    Ok(Measured {
+        ending,
+        cpu,
+        wall,
+        peak_bytes,
+    })
 }

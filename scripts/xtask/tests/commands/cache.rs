@@ -5,7 +5,10 @@ use std::os::unix::fs::PermissionsExt;
 fn it_compiles_again_when_anything_that_matters_changes_and_only_then() {
     let workspace = Workspace::solving("print!(\"{}\", common::a::TEXT);");
     workspace.put("common/src/lib.rs", "pub mod a; pub mod unused;");
-    workspace.put("common/src/a.rs", "pub const TEXT: &str = include_str!(\"text\");");
+    workspace.put(
+        "common/src/a.rs",
+        "pub const TEXT: &str = include_str!(\"text\");",
+    );
     workspace.put("common/src/unused.rs", "");
     workspace.put("common/src/text", "1");
     workspace.sample("1", "", "1");
@@ -18,7 +21,13 @@ fn it_compiles_again_when_anything_that_matters_changes_and_only_then() {
     workspace.put("spy.version", "old");
     let compilations = || {
         workspace.put("spy.log", "");
-        expect(workspace.script("check 1").env("RUSTC", workspace.root.join("spy")), 0, &["AC"]);
+        expect(
+            workspace
+                .script("check 1")
+                .env("RUSTC", workspace.root.join("spy")),
+            0,
+            &["AC"],
+        );
         workspace.get("spy.log").len()
     };
     assert_eq!((compilations(), compilations()), (1, 0));
@@ -30,14 +39,25 @@ fn it_compiles_again_when_anything_that_matters_changes_and_only_then() {
     let path = workspace.root.join("common/src/text");
     let modified = path.metadata().unwrap().modified().unwrap();
     workspace.put("common/src/text", "2");
-    std::fs::File::options().write(true).open(path).unwrap().set_modified(modified).unwrap();
+    std::fs::File::options()
+        .write(true)
+        .open(path)
+        .unwrap()
+        .set_modified(modified)
+        .unwrap();
     workspace.sample("1", "", "2");
     assert_eq!(compilations(), 1);
 
     workspace.put("target/judge/boj1/submission/Main.rs", "edited by hand");
     assert_eq!(compilations(), 1);
     workspace.put("common/src/a/mod.rs", "");
-    expect(workspace.script("check 1").env("RUSTC", workspace.root.join("spy")), 1, &["exactly one of"]);
+    expect(
+        workspace
+            .script("check 1")
+            .env("RUSTC", workspace.root.join("spy")),
+        1,
+        &["exactly one of"],
+    );
 }
 
 #[test]

@@ -8,9 +8,15 @@ fn judges(workspace: &Workspace, cases: &[(&str, &str, &str)]) -> String {
         workspace.sample(&n.to_string(), output, answer);
     }
     let text = workspace.expect("check 1", 1, &[]);
-    let verdicts =
-        text.lines().filter(|line| line.ends_with(" MB")).map(|line| line.split_whitespace().next().unwrap());
-    assert_eq!(Vec::from_iter(verdicts), Vec::from_iter(cases.iter().map(|case| case.2)), "{text}");
+    let verdicts = text
+        .lines()
+        .filter(|line| line.ends_with(" MB"))
+        .map(|line| line.split_whitespace().next().unwrap());
+    assert_eq!(
+        Vec::from_iter(verdicts),
+        Vec::from_iter(cases.iter().map(|case| case.2)),
+        "{text}"
+    );
     text
 }
 
@@ -36,12 +42,20 @@ fn output_is_compared_as_the_judge_does_and_in_natural_order() {
             (&long, &(long.clone() + "2"), "WA"),
         ],
     );
-    for words in
-        ["+ 1··2↵", "+ 1→↵", "line 5001 differs", "+ (no such line)", "set `tolerance`", "3 of 14 samples passed"]
-    {
+    for words in [
+        "+ 1··2↵",
+        "+ 1→↵",
+        "line 5001 differs",
+        "+ (no such line)",
+        "set `tolerance`",
+        "3 of 14 samples passed",
+    ] {
         assert!(text.contains(words), "no {words:?} in {text}");
     }
-    assert!(text.lines().count() < 150 && !text.contains('\x1b'), "{text}");
+    assert!(
+        text.lines().count() < 150 && !text.contains('\x1b'),
+        "{text}"
+    );
 }
 
 #[test]
@@ -54,7 +68,10 @@ fn a_carriage_return_in_the_output_is_not_a_space() {
 #[test]
 fn tolerance_is_absolute_or_relative() {
     let workspace = Workspace::solving(ECHO);
-    workspace.problem("boj1", "time-limit-ms = 1000\nmemory-limit-mb = 64\ntolerance = 1e-6");
+    workspace.problem(
+        "boj1",
+        "time-limit-ms = 1000\nmemory-limit-mb = 64\ntolerance = 1e-6",
+    );
     let cases = [
         ("x 0.0000009", "x 0", "AC"),
         ("1000000900", "1e9", "AC"),
@@ -74,7 +91,10 @@ fn a_checker_decides_and_its_crash_is_not_a_verdict() {
     let workspace = Workspace::solving("println!(\"b\");");
     let checker = |body: &str| {
         let files = "let files: Vec<_> = std::env::args().skip(1).map(|path| std::fs::read_to_string(path).unwrap()).collect();";
-        workspace.put("boj1/checker.rs", format!("fn main() {{ {files}\n{body} }}"));
+        workspace.put(
+            "boj1/checker.rs",
+            format!("fn main() {{ {files}\n{body} }}"),
+        );
     };
     workspace.sample("1", "a\r\n", "c");
     checker("std::process::exit(i32::from(files != [\"a\\n\", \"b\\n\", \"c\\n\"]))");
@@ -96,22 +116,61 @@ fn failing_and_runaway_programs_get_their_verdicts() {
     let deep = "fn deep(n: u32) -> u32 { let a = std::hint::black_box([n; 64]); if n == 0 { 1 } else { deep(n - 1).min(a[1]) } }";
     for (body, status, words) in [
         ("println!(\"1\");", 0, &["AC"][..]),
-        ("loop { std::hint::spin_loop() }", 1, &["TLE", "over the time limit"]),
+        (
+            "loop { std::hint::spin_loop() }",
+            1,
+            &["TLE", "over the time limit"],
+        ),
         ("loop { std::thread::park() }", 1, &["TLE", "slept"]),
         ("loop { println!(\"1\") }", 1, &["OLE"]),
-        ("loop { eprintln!(\"{}\", \"x\".repeat(999)) }", 1, &["RE", "too much to standard error"]),
-        ("loop { std::hint::black_box(vec![1u8; 1 << 20].leak()); }", 1, &["MLE"]),
-        ("std::hint::black_box(vec![1u8; 70 << 20]); println!(\"1\");", 1, &["MLE"]),
+        (
+            "loop { eprintln!(\"{}\", \"x\".repeat(999)) }",
+            1,
+            &["RE", "too much to standard error"],
+        ),
+        (
+            "loop { std::hint::black_box(vec![1u8; 1 << 20].leak()); }",
+            1,
+            &["MLE"],
+        ),
+        (
+            "std::hint::black_box(vec![1u8; 70 << 20]); println!(\"1\");",
+            1,
+            &["MLE"],
+        ),
         ("std::hint::black_box(vec![1u8; 1 << 50]);", 1, &["MLE"]),
-        ("std::hint::black_box(vec![0u8; 1 << 29]); println!(\"1\");", 0, &["AC"]),
-        ("println!(\"1\"); eprint!(\"x\");", 1, &["RE", "wrote to standard error"]),
-        ("println!(\"1\"); std::process::exit(3)", 1, &["RE", "exit status 3"]),
+        (
+            "std::hint::black_box(vec![0u8; 1 << 29]); println!(\"1\");",
+            0,
+            &["AC"],
+        ),
+        (
+            "println!(\"1\"); eprint!(\"x\");",
+            1,
+            &["RE", "wrote to standard error"],
+        ),
+        (
+            "println!(\"1\"); std::process::exit(3)",
+            1,
+            &["RE", "exit status 3"],
+        ),
         ("std::process::abort()", 1, &["RE", "signal 6"]),
-        (&format!("{deep} println!(\"{{}}\", deep(100_000));"), 1, &["RE", "stack overflow", "with_large_stack"]),
-        (&format!("{deep} common::with_large_stack(|| println!(\"{{}}\", deep(100_000)));"), 0, &["AC"]),
+        (
+            &format!("{deep} println!(\"{{}}\", deep(100_000));"),
+            1,
+            &["RE", "stack overflow", "with_large_stack"],
+        ),
+        (
+            &format!("{deep} common::with_large_stack(|| println!(\"{{}}\", deep(100_000)));"),
+            0,
+            &["AC"],
+        ),
     ] {
         workspace.main(body);
-        assert!(workspace.expect("check 1", status, words).lines().count() < 35, "{body}");
+        assert!(
+            workspace.expect("check 1", status, words).lines().count() < 35,
+            "{body}"
+        );
     }
 }
 
@@ -124,7 +183,10 @@ fn peak_memory_is_the_solutions_own() {
 }
 
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "only Linux follows a child that leaves its group")]
+#[cfg_attr(
+    not(target_os = "linux"),
+    ignore = "only Linux follows a child that leaves its group"
+)]
 fn nothing_is_left_running() {
     let workspace = Workspace::solving("");
     workspace.sample("1", "", "1\n");
@@ -134,7 +196,12 @@ fn nothing_is_left_running() {
         let child = std::process::Command::new(\"/bin/sleep\").arg(\"600\").process_group(0).spawn().unwrap();
         std::fs::write({note:?}, format!(\"{{}} {{}}\", child.id(), std::process::id())).unwrap();"
     );
-    let all_gone = || workspace.get("pids").split(' ').all(|id| !std::path::Path::new("/proc").join(id).exists());
+    let all_gone = || {
+        workspace
+            .get("pids")
+            .split(' ')
+            .all(|id| !std::path::Path::new("/proc").join(id).exists())
+    };
     workspace.main(&format!("{escape} println!(\"1\");"));
     workspace.expect("check 1", 0, &[]);
     assert!(all_gone());
@@ -146,7 +213,15 @@ fn nothing_is_left_running() {
     eventually(|| workspace.has("pids") && !workspace.get("pids").is_empty());
     drop(check);
     eventually(all_gone);
-    eventually(|| workspace.root.join("target/judge/scratch").read_dir().unwrap().count() == 0);
+    eventually(|| {
+        workspace
+            .root
+            .join("target/judge/scratch")
+            .read_dir()
+            .unwrap()
+            .count()
+            == 0
+    });
 }
 
 #[test]
@@ -155,24 +230,40 @@ fn messages_point_to_the_users_own_lines() {
         "let n: i32 = common::Scanner::stdin().read();\ncommon::debug!(n);\nprint!(\"{}\", common::own::f(n));",
     );
     workspace.sample("1", "2000000000", "4000000000");
-    workspace.put("common/src/lib.rs", workspace.get("common/src/lib.rs") + "pub mod own;\n");
+    workspace.put(
+        "common/src/lib.rs",
+        workspace.get("common/src/lib.rs") + "pub mod own;\n",
+    );
     let own = |body: &str| {
-        let head = "//! Docs.\n\n#[cfg(test)]\nmod tests {\n}\n/// Docs.\npub fn f(n: i32) -> i32 {";
+        let head =
+            "//! Docs.\n\n#[cfg(test)]\nmod tests {\n}\n/// Docs.\npub fn f(n: i32) -> i32 {";
         workspace.put("common/src/own.rs", format!("{head}\n    {body}\n}}\n"));
     };
     own("n * 2");
     workspace.expect(
         "check 1",
         1,
-        &["WA", "integer overflow at common/src/own.rs:8:5", "[boj1/src/main.rs:3] n = 2000000000"],
+        &[
+            "WA",
+            "integer overflow at common/src/own.rs:8:5",
+            "[boj1/src/main.rs:3] n = 2000000000",
+        ],
     );
     own("[n, n].iter().sum()");
-    workspace.expect("check 1", 1, &["WA", "integer overflow at common/src/own.rs:8:"]);
+    workspace.expect(
+        "check 1",
+        1,
+        &["WA", "integer overflow at common/src/own.rs:8:"],
+    );
     own("[0][n as usize]");
     workspace.expect("check 1", 1, &["RE", "panicked at common/src/own.rs:8:5"]);
     own("missing");
     assert!(!workspace
-        .expect("check 1", 1, &["CE", "--> common/src/own.rs:8:5", " 8 |     missing"])
+        .expect(
+            "check 1",
+            1,
+            &["CE", "--> common/src/own.rs:8:5", " 8 |     missing"]
+        )
         .contains("Main.rs"));
     own("(n");
     workspace.expect("check 1", 1, &["CE", "--> common/src/own.rs:8:5"]);
@@ -187,18 +278,31 @@ fn what_cannot_be_judged_never_passes() {
     workspace.expect("check 1", 2, &["no samples", "samples/1/1.in"]);
     workspace.sample("1", "", "printed");
     workspace.put("samples/1/2.in", "");
-    workspace.expect("check 1", 2, &["samples/1/2.out is missing", "        printed"]);
+    workspace.expect(
+        "check 1",
+        2,
+        &["samples/1/2.out is missing", "        printed"],
+    );
     workspace.remove("samples/1/2.in");
     workspace.put("samples/1/2.out", "printed");
     workspace.expect("check 1", 2, &["samples/1/2.in"]);
     workspace.put("samples/1/2.in", b"\xff\xfe1\0");
     workspace.expect("check 1", 2, &["samples/1/2.in", "UTF-8"]);
     for (settings, words) in [
-        ("time-limit = 1\nmemory-limit-mb = 64", "unknown field `time-limit`"),
+        (
+            "time-limit = 1\nmemory-limit-mb = 64",
+            "unknown field `time-limit`",
+        ),
         ("memory-limit-mb = 64", "time-limit-ms"),
         ("time-limit-ms = 0\nmemory-limit-mb = 64", "above 0"),
-        ("time-limit-ms = 1\nmemory-limit-mb = 64\ntolerance = nan", "tolerance"),
-        ("time-limit-ms = 1\nmemory-limit-mb = 64\ninteractive = true", "interactive"),
+        (
+            "time-limit-ms = 1\nmemory-limit-mb = 64\ntolerance = nan",
+            "tolerance",
+        ),
+        (
+            "time-limit-ms = 1\nmemory-limit-mb = 64\ninteractive = true",
+            "interactive",
+        ),
     ] {
         workspace.problem("boj1", settings);
         workspace.expect("check 1", 2, &[words]);
@@ -211,17 +315,47 @@ fn problems_are_found_from_anywhere_and_a_broken_one_stops_no_other() {
     let workspace = Workspace::solving(ECHO);
     workspace.sample("1", "1", "1");
     workspace.put("boj2/Cargo.toml", "[oops");
-    workspace.expect("check", 2, &["boj2/Cargo.toml", "1 of 1 samples passed", "1 did not pass: boj2"]);
+    workspace.expect(
+        "check",
+        2,
+        &[
+            "boj2/Cargo.toml",
+            "1 of 1 samples passed",
+            "1 did not pass: boj2",
+        ],
+    );
     workspace.expect("check boj1/ 1 ./boj1", 0, &[]);
-    expect(workspace.script("check").current_dir(workspace.root.join("boj1/src")), 0, &["AC"]);
-    expect(workspace.script("bundle .").current_dir(workspace.root.join("boj1")), 0, &["fn main"]);
+    expect(
+        workspace
+            .script("check")
+            .current_dir(workspace.root.join("boj1/src")),
+        0,
+        &["AC"],
+    );
+    expect(
+        workspace
+            .script("bundle .")
+            .current_dir(workspace.root.join("boj1")),
+        0,
+        &["fn main"],
+    );
     expect(workspace.script("check 1").current_dir("/"), 0, &["AC"]);
     workspace.expect("check 77", 2, &["./scripts/new.sh 77"]);
     workspace.expect("bundle", 2, &["./scripts/bundle.sh boj9328"]);
     for script in ["check", "bundle", "new", "stress", "bench", "test"] {
-        workspace.expect(&format!("{script} --help"), 0, &[&format!("Usage: ./scripts/{script}.sh")]);
+        workspace.expect(
+            &format!("{script} --help"),
+            0,
+            &[&format!("Usage: ./scripts/{script}.sh")],
+        );
     }
-    expect(workspace.script("check").env("PATH", workspace.root.join("nothing")), 2, &["rustup.rs"]);
+    expect(
+        workspace
+            .script("check")
+            .env("PATH", workspace.root.join("nothing")),
+        2,
+        &["rustup.rs"],
+    );
 }
 
 #[test]
@@ -234,7 +368,11 @@ fn watch_sees_each_kind_of_save() {
     workspace.put("common/src/lib.rs", "pub const N: u8 = ;");
     watch.says("CE");
     workspace.put("saved", "pub const N: u8 = 2;");
-    std::fs::rename(workspace.root.join("saved"), workspace.root.join("common/src/lib.rs")).unwrap();
+    std::fs::rename(
+        workspace.root.join("saved"),
+        workspace.root.join("common/src/lib.rs"),
+    )
+    .unwrap();
     watch.says("0 of 1 samples");
     workspace.sample("2", "", "2");
     watch.says("1 of 2 samples");
@@ -252,9 +390,17 @@ fn watch_sees_each_kind_of_save() {
 fn the_clipboard_keeps_only_a_passing_submission() {
     let workspace = Workspace::solving("println!(\"한글\");");
     let server = Background::start(&mut workspace.command("Xvfb -displayfd 1 -nolisten tcp"));
-    let display = std::iter::repeat_with(|| server.says("")).find(|line| line.parse::<u32>().is_ok()).unwrap();
+    let display = std::iter::repeat_with(|| server.says(""))
+        .find(|line| line.parse::<u32>().is_ok())
+        .unwrap();
     let on_display = |mut command: std::process::Command, status, words| {
-        expect(command.env("DISPLAY", format!(":{display}")).env_remove("WAYLAND_DISPLAY"), status, words)
+        expect(
+            command
+                .env("DISPLAY", format!(":{display}"))
+                .env_remove("WAYLAND_DISPLAY"),
+            status,
+            words,
+        )
     };
     let pasted = || on_display(workspace.command("xclip -o -selection clipboard"), 0, &[]);
     workspace.sample("1", "", "한글");
@@ -262,7 +408,11 @@ fn the_clipboard_keeps_only_a_passing_submission() {
     let passing = workspace.get("boj1/src/main.rs");
     assert_eq!(pasted(), passing);
     workspace.main("println!(\"틀림\");");
-    on_display(workspace.script("check 1 --copy"), 1, &["nothing was copied"]);
+    on_display(
+        workspace.script("check 1 --copy"),
+        1,
+        &["nothing was copied"],
+    );
     assert_eq!(pasted(), passing);
     on_display(workspace.script("bundle 1 --copy"), 0, &["copied"]);
     assert_eq!(pasted(), workspace.get("boj1/src/main.rs"));
@@ -293,9 +443,15 @@ fn blank_lines_at_the_end_of_an_input_may_be_data_or_not() {
 fn messages_point_into_the_solutions_own_modules() {
     let workspace = Workspace::solving("");
     workspace.sample("1", "", "");
-    workspace.put("boj1/src/helper.rs", "// 한글\npub fn f() {\n    _ = \"한\n글\";\n    panic!()\n}\n");
+    workspace.put(
+        "boj1/src/helper.rs",
+        "// 한글\npub fn f() {\n    _ = \"한\n글\";\n    panic!()\n}\n",
+    );
     for attribute in ["", "#[macro_use]"] {
-        workspace.put("boj1/src/main.rs", format!("{attribute} mod helper;\nfn main() {{ helper::f() }}"));
+        workspace.put(
+            "boj1/src/main.rs",
+            format!("{attribute} mod helper;\nfn main() {{ helper::f() }}"),
+        );
         workspace.expect("check 1", 1, &["panicked at boj1/src/helper.rs:5:"]);
     }
 }

@@ -9,7 +9,10 @@ fn summing(sum: &str) -> Workspace {
     };
     let workspace = Workspace::solving("");
     workspace.put("boj1/src/main.rs", program(sum));
-    workspace.put("boj1/stress/naive.rs", program("values.iter().sum::<i64>()"));
+    workspace.put(
+        "boj1/stress/naive.rs",
+        program("values.iter().sum::<i64>()"),
+    );
     generate(
         &workspace,
         "let n = random.range(1..=60); println!(\"{n}\"); for _ in 0..n { print!(\"{} \", random.range(-999..=999)) }",
@@ -29,10 +32,16 @@ fn a_failure_is_shrunk_saved_once_and_repeatable() {
     let workspace = summing("values.iter().filter(|&&value| value > -700).sum::<i64>()");
     workspace.put("samples/1/stress-1.in", "0");
     workspace.put("samples/1/stress-1.out", "0");
-    let first =
-        workspace.expect("stress 1 --seed 5 --seconds 100", 1, &["seed 5", "WA", "saved samples/1/stress-2.in"]);
+    let first = workspace.expect(
+        "stress 1 --seed 5 --seconds 100",
+        1,
+        &["seed 5", "WA", "saved samples/1/stress-2.in"],
+    );
     assert_eq!(
-        [workspace.get("samples/1/stress-2.in"), workspace.get("samples/1/stress-2.out")],
+        [
+            workspace.get("samples/1/stress-2.in"),
+            workspace.get("samples/1/stress-2.out")
+        ],
         ["1\n-700 \n", "-700\n"]
     );
     workspace.expect("check 1", 1, &["WA  stress-2"]);
@@ -58,7 +67,10 @@ fn shrinking_keeps_the_generators_promises() {
 #[test]
 fn it_judges_with_the_problems_tolerance() {
     let workspace = summing("values.iter().sum::<i64>() as f64 + 1e-9");
-    workspace.problem("boj1", "time-limit-ms = 1000\nmemory-limit-mb = 64\ntolerance = 1e-6");
+    workspace.problem(
+        "boj1",
+        "time-limit-ms = 1000\nmemory-limit-mb = 64\ntolerance = 1e-6",
+    );
     workspace.expect("stress 1 --seconds 0.3", 0, &["no counterexample"]);
 }
 
@@ -66,20 +78,46 @@ fn it_judges_with_the_problems_tolerance() {
 fn a_failing_helper_is_named_and_nothing_is_saved() {
     let workspace = summing("0");
     generate(&workspace, "print!(\"2 {}\", random.range(1..9))");
-    workspace.expect("stress 1", 2, &["boj1/stress/naive.rs failed", "the end of the input"]);
+    workspace.expect(
+        "stress 1",
+        2,
+        &["boj1/stress/naive.rs failed", "the end of the input"],
+    );
     generate(&workspace, "print!(\"2 {0} {0}\", i64::MAX)");
-    workspace.expect("stress 1", 2, &["boj1/stress/naive.rs failed", "with overflow"]);
+    workspace.expect(
+        "stress 1",
+        2,
+        &["boj1/stress/naive.rs failed", "with overflow"],
+    );
     generate(&workspace, "random.range(1..1);");
-    workspace.expect("stress 1", 2, &["boj1/stress/generate.rs failed", "boj1/stress/generate.rs:2"]);
+    workspace.expect(
+        "stress 1",
+        2,
+        &[
+            "boj1/stress/generate.rs failed",
+            "boj1/stress/generate.rs:2",
+        ],
+    );
     assert!(!workspace.has("samples/1"));
 }
 
 #[test]
 fn large_values_come_early() {
     let workspace = summing("i64::from(values.iter().sum::<i64>() as i32)");
-    generate(&workspace, "print!(\"2 {} {}\", random.range(1..=i32::MAX), random.range(1..=i32::MAX))");
+    generate(
+        &workspace,
+        "print!(\"2 {} {}\", random.range(1..=i32::MAX), random.range(1..=i32::MAX))",
+    );
     let text = workspace.expect("stress 1 --seed 1 --seconds 100", 1, &[]);
-    let case: u32 = text.split("case ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    let case: u32 = text
+        .split("case ")
+        .nth(1)
+        .unwrap()
+        .split(' ')
+        .next()
+        .unwrap()
+        .parse()
+        .unwrap();
     assert!(case < 120, "{text}");
 }
 
@@ -87,9 +125,13 @@ fn large_values_come_early() {
 fn a_failure_caused_by_whitespace_is_saved_and_fails_the_check() {
     for input in ["1 5 \\n", "1 5\\n\\n"] {
         let workspace = summing("");
-        workspace.main("print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap().len() + 1);");
+        workspace
+            .main("print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap().len() + 1);");
         workspace.sample("1", "1 5\n", "5");
-        generate(&workspace, &format!("random.range(0..1); print!(\"{input}\")"));
+        generate(
+            &workspace,
+            &format!("random.range(0..1); print!(\"{input}\")"),
+        );
         workspace.expect("stress 1", 1, &["saved samples/1/stress-1.in"]);
         workspace.expect("check 1", 1, &["WA  stress-1"]);
     }
@@ -99,6 +141,13 @@ fn a_failure_caused_by_whitespace_is_saved_and_fails_the_check() {
 fn a_large_failure_that_cannot_shrink_is_still_saved() {
     let workspace = summing("values.iter().take(49_999).sum::<i64>()");
     let items = "for _ in 0..n { print!(\" {}\", random.range(1..=2)) }";
-    generate(&workspace, &format!("let n = random.range(49_999..=50_000); print!(\"{{n}}\"); {items}"));
-    workspace.expect("stress 1 --seed 1 --seconds 100", 1, &["saved samples/1/stress-1.in"]);
+    generate(
+        &workspace,
+        &format!("let n = random.range(49_999..=50_000); print!(\"{{n}}\"); {items}"),
+    );
+    workspace.expect(
+        "stress 1 --seed 1 --seconds 100",
+        1,
+        &["saved samples/1/stress-1.in"],
+    );
 }

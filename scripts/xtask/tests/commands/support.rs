@@ -36,7 +36,10 @@ impl Workspace {
 
     pub fn problem(&self, name: &str, settings: &str) {
         let head = format!("[package]\nname = \"{name}\"\nedition = \"2021\"\n[dependencies]\ncommon.workspace = true");
-        self.put(&format!("{name}/Cargo.toml"), format!("{head}\n[package.metadata.judge]\n{settings}\n"));
+        self.put(
+            &format!("{name}/Cargo.toml"),
+            format!("{head}\n[package.metadata.judge]\n{settings}\n"),
+        );
     }
 
     pub fn main(&self, body: &str) {
@@ -67,7 +70,10 @@ impl Workspace {
     pub fn command(&self, line: &str) -> Command {
         let mut words = line.split(' ');
         let mut command = Command::new(words.next().unwrap());
-        command.args(words).current_dir(&self.root).env_remove("CARGO_TARGET_DIR");
+        command
+            .args(words)
+            .current_dir(&self.root)
+            .env_remove("CARGO_TARGET_DIR");
         command
     }
 
@@ -83,9 +89,16 @@ impl Workspace {
 pub fn expect(command: &mut Command, status: i32, words: &[&str]) -> String {
     let output = command.output().unwrap();
     let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert_eq!(output.status.code(), Some(status), "{command:?} said:\n{text}");
+    assert_eq!(
+        output.status.code(),
+        Some(status),
+        "{command:?} said:\n{text}"
+    );
     for word in words {
-        assert!(text.contains(word), "{command:?} did not say {word:?} in:\n{text}");
+        assert!(
+            text.contains(word),
+            "{command:?} did not say {word:?} in:\n{text}"
+        );
     }
     text
 }
@@ -107,14 +120,24 @@ pub struct Background {
 
 impl Background {
     pub fn start(command: &mut Command) -> Self {
-        let mut child = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .process_group(0)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (sender, lines) = channel();
-        let streams: [Box<dyn Read + Send>; 2] =
-            [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
+        let streams: [Box<dyn Read + Send>; 2] = [
+            Box::new(child.stdout.take().unwrap()),
+            Box::new(child.stderr.take().unwrap()),
+        ];
         for stream in streams {
             let sender = sender.clone();
             std::thread::spawn(move || {
-                BufReader::new(stream).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+                BufReader::new(stream)
+                    .lines()
+                    .map_while(Result::ok)
+                    .try_for_each(|line| sender.send(line))
             });
         }
         Self { child, lines }
@@ -124,7 +147,9 @@ impl Background {
     #[track_caller]
     pub fn says(&self, words: &str) -> String {
         let mut lines = std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok());
-        lines.find(|line| line.contains(words)).unwrap_or_else(|| panic!("it never said {words:?}"))
+        lines
+            .find(|line| line.contains(words))
+            .unwrap_or_else(|| panic!("it never said {words:?}"))
     }
 }
 

@@ -26,7 +26,11 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let original = std::env::current_dir()?;
-    for part in if arguments.parts.is_empty() { Part::value_variants() } else { &arguments.parts } {
+    for part in if arguments.parts.is_empty() {
+        Part::value_variants()
+    } else {
+        &arguments.parts
+    } {
         let extras = ["boj9328", "boj1194", "samples/9328", "samples/1194"];
         let sandbox = Sandbox::new(&original, &std::env::current_exe()?, &extras)?;
         std::env::set_current_dir(&sandbox.root)?;
@@ -47,10 +51,15 @@ fn best_of<const N: usize>(
 ) -> Result<[f64; N]> {
     (0..rounds).try_fold([f64::INFINITY; N], |best, _| {
         let times = round()?;
-        Ok(std::array::from_fn(|i| best[i].min(times[i].as_secs_f64() * 1000.0)))
+        Ok(std::array::from_fn(|i| {
+            best[i].min(times[i].as_secs_f64() * 1000.0)
+        }))
     })
 }
 
 fn heading(columns: &str) {
-    println!("\n| {columns} |\n|{}", " --- |".repeat(columns.split('|').count()));
+    println!(
+        "\n| {columns} |\n|{}",
+        " --- |".repeat(columns.split('|').count())
+    );
 }

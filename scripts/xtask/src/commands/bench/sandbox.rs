@@ -21,14 +21,22 @@ impl Sandbox {
     /// Copies `common`, the scripts and `extras` from `original`. The scripts will run `xtask` as it is.
     pub fn new(original: &Path, xtask: &Path, extras: &[&str]) -> Result<Self> {
         let folder = tempfile::tempdir()?;
-        let sandbox = Self { root: folder.path().canonicalize()?.join("백준 풀이"), _folder: folder };
-        let parts = ["Cargo.toml", "rustfmt.toml", "common", "scripts"].iter().chain(extras);
+        let sandbox = Self {
+            root: folder.path().canonicalize()?.join("백준 풀이"),
+            _folder: folder,
+        };
+        let parts = ["Cargo.toml", "common", "scripts"].iter().chain(extras);
         for entry in parts.flat_map(|part| {
-            WalkDir::new(original.join(part)).into_iter().filter_entry(|entry| entry.file_name() != "target")
+            WalkDir::new(original.join(part))
+                .into_iter()
+                .filter_entry(|entry| entry.file_name() != "target")
         }) {
             let entry = entry?;
             if entry.file_type().is_file() {
-                fs::copy(entry.path(), sandbox.make_room(entry.path().strip_prefix(original)?)?)?;
+                fs::copy(
+                    entry.path(),
+                    sandbox.make_room(entry.path().strip_prefix(original)?)?,
+                )?;
             }
         }
         std::os::unix::fs::symlink(xtask, sandbox.make_room("target/xtask/debug/xtask")?)?;
@@ -51,7 +59,10 @@ impl Sandbox {
         let mut words = line.split(' ');
         // Executing a file just copied fails if another thread's child still holds it open.
         let mut command = Command::new("/bin/sh");
-        command.arg(self.root.join(format!("scripts/{}.sh", words.next().unwrap_or_default())));
+        command.arg(
+            self.root
+                .join(format!("scripts/{}.sh", words.next().unwrap_or_default())),
+        );
         command.args(words).current_dir(&self.root);
         command
     }
@@ -62,11 +73,17 @@ impl Sandbox {
         let plant = |(name, edits): (String, Vec<[String; 2]>)| {
             let mut text = read("naive.rs")?;
             for [right, wrong] in edits {
-                ensure!(text.matches(&right).count() == 1, "{name}: naive.rs must hold {right:?} once");
+                ensure!(
+                    text.matches(&right).count() == 1,
+                    "{name}: naive.rs must hold {right:?} once"
+                );
                 text = text.replace(&right, &wrong);
             }
             Ok((name, text))
         };
-        toml::from_str::<BTreeMap<_, _>>(&read("mistakes.toml")?)?.into_iter().map(plant).collect()
+        toml::from_str::<BTreeMap<_, _>>(&read("mistakes.toml")?)?
+            .into_iter()
+            .map(plant)
+            .collect()
     }
 }

@@ -13,7 +13,10 @@ pub struct Choice {
 
 /// Lower is simpler.
 pub fn weight(choices: &[Choice]) -> (usize, u128) {
-    (choices.len(), choices.iter().map(|choice| u128::from(choice.value)).sum())
+    (
+        choices.len(),
+        choices.iter().map(|choice| u128::from(choice.value)).sum(),
+    )
 }
 
 struct Shrinker<F> {
@@ -31,12 +34,19 @@ pub fn shrink(
     deadline: Instant,
     replay: impl FnMut(&[Choice], &[Choice]) -> Option<(Vec<Choice>, bool)>,
 ) {
-    let mut shrinker = Shrinker { best, deadline, replay, made: Vec::new() };
+    let mut shrinker = Shrinker {
+        best,
+        deadline,
+        replay,
+        made: Vec::new(),
+    };
     loop {
         let before = shrinker.best.clone();
         // Places that choose rarely set the sizes and the shape, so they gain the most.
         let mut counts: BTreeMap<u64, usize> = BTreeMap::new();
-        before.iter().for_each(|choice| *counts.entry(choice.place).or_default() += 1);
+        before
+            .iter()
+            .for_each(|choice| *counts.entry(choice.place).or_default() += 1);
         let mut places: Vec<u64> = counts.keys().copied().collect();
         places.sort_by_key(|place| counts[place]);
         for place in places {
@@ -52,16 +62,27 @@ pub fn shrink(
 
 impl<F: FnMut(&[Choice], &[Choice]) -> Option<(Vec<Choice>, bool)>> Shrinker<F> {
     fn attempt(&mut self, candidate: &[Choice]) -> bool {
-        let replayed = (Instant::now() < self.deadline).then(|| (self.replay)(candidate, &self.best));
+        let replayed =
+            (Instant::now() < self.deadline).then(|| (self.replay)(candidate, &self.best));
         let (made, fails) = replayed.flatten().unwrap_or_default();
-        *(if fails { &mut self.best } else { &mut self.made }) = made;
+        *(if fails {
+            &mut self.best
+        } else {
+            &mut self.made
+        }) = made;
         fails
     }
 
     /// Where the best choices of `place` are. There are none once time is up, which ends every pass.
     fn positions(&self, place: u64) -> Vec<usize> {
-        let length = if Instant::now() < self.deadline { self.best.len() } else { 0 };
-        (0..length).filter(|&at| self.best[at].place == place).collect()
+        let length = if Instant::now() < self.deadline {
+            self.best.len()
+        } else {
+            0
+        };
+        (0..length)
+            .filter(|&at| self.best[at].place == place)
+            .collect()
     }
 
     fn with_value(&self, positions: &[usize], value: u64) -> Vec<Choice> {
@@ -90,7 +111,8 @@ impl<F: FnMut(&[Choice], &[Choice]) -> Option<(Vec<Choice>, bool)>> Shrinker<F> 
         while let Some(&at) = self.positions(place).get(nth) {
             let value = self.best[at].value;
             // All the way down, then half as far, and so on to one step.
-            let mut steps = std::iter::successors(Some(value), |step| Some(step / 2)).take_while(|&step| step > 0);
+            let mut steps = std::iter::successors(Some(value), |step| Some(step / 2))
+                .take_while(|&step| step > 0);
             let lowered = steps.any(|step| self.attempt(&self.with_value(&[at], value - step)));
             nth += usize::from(!lowered && (value == 0 || !self.remove_a_part(at)));
         }
@@ -99,13 +121,30 @@ impl<F: FnMut(&[Choice], &[Choice]) -> Option<(Vec<Choice>, bool)>> Shrinker<F> 
     /// Lowering the size at `at` by one has just dropped the last row, column, item or case, and the failure
     /// went with it. Drops each of the others instead.
     fn remove_a_part(&mut self, at: usize) -> bool {
-        let (lowered, made) = (self.with_value(&[at], self.best[at].value - 1), std::mem::take(&mut self.made));
-        let count = |choices: &[Choice], place: u64| choices.iter().filter(|choice| choice.place == place).count();
-        let end =
-            (at + 1..lowered.len()).find(|&next| lowered[next].place == lowered[at].place).unwrap_or(lowered.len());
+        let (lowered, made) = (
+            self.with_value(&[at], self.best[at].value - 1),
+            std::mem::take(&mut self.made),
+        );
+        let count = |choices: &[Choice], place: u64| {
+            choices
+                .iter()
+                .filter(|choice| choice.place == place)
+                .count()
+        };
+        let end = (at + 1..lowered.len())
+            .find(|&next| lowered[next].place == lowered[at].place)
+            .unwrap_or(lowered.len());
         let mut seen = BTreeSet::new();
-        let places = lowered[at + 1..end].iter().map(|choice| choice.place).filter(|&place| seen.insert(place));
-        let mut losses = places.map(|place| (place, count(&lowered, place).saturating_sub(count(&made, place))));
+        let places = lowered[at + 1..end]
+            .iter()
+            .map(|choice| choice.place)
+            .filter(|&place| seen.insert(place));
+        let mut losses = places.map(|place| {
+            (
+                place,
+                count(&lowered, place).saturating_sub(count(&made, place)),
+            )
+        });
         let Some((first, lost)) = losses.find(|&(_, lost)| lost > 0 && !made.is_empty()) else {
             return false;
         };
@@ -116,15 +155,20 @@ impl<F: FnMut(&[Choice], &[Choice]) -> Option<(Vec<Choice>, bool)>> Shrinker<F> 
             let mut begun = 0;
             let kept = lowered.iter().enumerate().filter(|&(i, choice)| {
                 begun += usize::from(i > at && choice.place == first);
-                begun == 0 || begun > units || !is_dropped(begun - 1) || begun == units && choice.place != first
+                begun == 0
+                    || begun > units
+                    || !is_dropped(begun - 1)
+                    || begun == units && choice.place != first
             });
             kept.map(|(_, &choice)| choice).collect()
         };
         let deadline = self.deadline;
-        (0..parts).take_while(|_| Instant::now() < deadline).any(|part| {
-            self.attempt(&without(&|unit| unit / lost == part))
-                || lost > 1 && self.attempt(&without(&|unit| unit % parts == part))
-        })
+        (0..parts)
+            .take_while(|_| Instant::now() < deadline)
+            .any(|part| {
+                self.attempt(&without(&|unit| unit / lost == part))
+                    || lost > 1 && self.attempt(&without(&|unit| unit % parts == part))
+            })
     }
 
     /// Drops one choice, which moves the later ones of its place forward.
