@@ -15,6 +15,8 @@ const BOM: &[u8] = "\u{feff}".as_bytes();
 
 pub struct Buffer<R> {
     reader: R,
+    /// What failures call the input.
+    name: String,
     /// The data is `bytes[WINDOW..end]`. Zeros follow it, so a token at its end looks unfinished.
     pub bytes: Vec<u8>,
     pub end: usize,
@@ -35,10 +37,11 @@ pub fn spaces(window: &[u8; WINDOW]) -> u64 {
 }
 
 impl<R: Read> Buffer<R> {
-    pub fn new(reader: R) -> Self {
+    pub fn new(reader: R, name: String) -> Self {
         let bytes = vec![0; CAPACITY + 2 * WINDOW];
         Self {
             reader,
+            name,
             bytes,
             end: WINDOW,
             lines_dropped: 0,
@@ -160,9 +163,9 @@ impl<R: Read> Buffer<R> {
     pub fn fail(&self, at: usize, cause: impl Display) -> ! {
         let line = 1 + self.lines_dropped + count_lines(&self.bytes[..at]);
         if cfg!(test) {
-            panic!("input line {line}: {cause}");
+            panic!("{} line {line}: {cause}", self.name);
         }
-        eprintln!("input line {line}: {cause}");
+        eprintln!("{} line {line}: {cause}", self.name);
         std::process::exit(1)
     }
 }

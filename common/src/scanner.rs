@@ -3,8 +3,10 @@
 use crate::buffer::{is_space, spaces, Buffer, WINDOW};
 use crate::{positions, Readable};
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{Read, Stdin};
 use std::ops::{Range, RangeInclusive};
+use std::path::Path;
 
 /// Reads whitespace-separated input, and never waits for bytes that it does not need.
 ///
@@ -38,11 +40,32 @@ impl Scanner {
     }
 }
 
+impl Scanner<File> {
+    /// Reads a file, whose name replaces "input" in failures. Fails if it cannot be opened.
+    ///
+    /// ```
+    /// assert_eq!(common::Scanner::open("Cargo.toml").token(), "[package]");
+    /// ```
+    pub fn open(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        let file = File::open(path).unwrap_or_else(|error| {
+            eprintln!("cannot open {}: {error}", path.display());
+            std::process::exit(1)
+        });
+        let name = path.file_name().unwrap_or(path.as_os_str());
+        Self::named(file, &name.to_string_lossy())
+    }
+}
+
 impl<R: Read> Scanner<R> {
     /// Reads from `reader`, which needs no buffer of its own.
     pub fn new(reader: R) -> Self {
+        Self::named(reader, "input")
+    }
+
+    fn named(reader: R, name: &str) -> Self {
         Self {
-            buffer: Box::new(Buffer::new(reader)),
+            buffer: Box::new(Buffer::new(reader, name.into())),
             next: WINDOW,
             window: 0,
             ends: 0,
