@@ -2,12 +2,14 @@
 
 mod buffer;
 mod debug;
+mod printer;
 mod random;
 mod readable;
 mod scanner;
 mod simd;
 mod stack;
 
+pub use printer::{Printable, Printer};
 pub use random::Random;
 pub use readable::Readable;
 pub use scanner::Scanner;

@@ -1,12 +1,11 @@
 //! <https://www.acmicpc.net/problem/{{number}}>
 
-use common::Scanner;
-use std::io::{stdout, BufWriter, Write};
+use common::{Printer, Scanner};
 
 fn main() {
     let mut input = Scanner::stdin();
-    let mut out = BufWriter::new(stdout().lock());
+    let mut out = Printer::stdout();
 
     let n: usize = input.read();
-    writeln!(out, "{n}").unwrap();
+    out.println(n);
 }
