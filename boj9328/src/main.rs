@@ -1,155 +1,165 @@
-//! 9328 열쇠: flood the building from outside, a row at a time.
+//! 9328 열쇠: open the doors whose keys are held, flood the building from outside, pick up the keys
+//! that got wet, and repeat until no key is new.
 //!
-//! A row is a `u128`, so the flood runs along it in a few word operations, and a work list carries it
-//! between rows. A door is tried only when the flood touches it, and opened later if its key turns up.
-//! A case takes O(hw) word operations in a maze, and O(h) on open floor.
+//! A row is a `u128` with a bit for each column, so water crosses a corridor in one step. Adding a
+//! wet cell to the floor sets off a carry, which runs along the corridor and stops at its wall:
+//!
+//! ```text
+//! floor          1 1 0 1 1 1 1 1 0 1     (high bits on the left)
+//! wet            0 0 0 0 0 1 0 0 0 0
+//! floor + wet    1 1 1 0 0 0 1 1 0 1
+//!                      ^ ^ ^             the floor that turned to 0 is now wet
+//! ```
+//!
+//! No carry runs to the right, so that way the water moves by 1, 2, 4, ... cells in turn.
+//! A case takes O(hw) word operations in a maze, and O(h) for each key on open floor.
 
 use common::{positions, Scanner};
 
-/// A row of the grid, padded to a multiple of 16 cells.
+/// A row as text, padded to the multiple of 16 cells that `positions` needs.
 type Cells = [u8; 112];
+/// Bit `c` stands for column `c`.
+type Columns = u128;
+/// Bit 0 stands for `a`, and bit 25 for `z`.
+type Keys = u32;
 
-/// Sets of columns.
 #[derive(Clone, Copy, Default)]
 struct Row {
-    dry: u128,    // not a wall, and not reached yet
-    queued: u128, // where the flood enters on its next visit
-    shafts: u128, // floor between two walls, where the flood can only go straight on
-    keys: u128,
-    doors: u128,  // not tried yet
-    locked: u128, // tried without their key
+    /// The floor and the open doors that the water has not reached.
+    dry: Columns,
+    wet: Columns,
+    /// Where water comes in sideways: at the row's two ends, and at doors that opened beside it.
+    inlets: Columns,
+    locked_doors: Columns,
+    keys_lying: Columns,
 }
 
-/// Extends `seeds` both ways through `open`: to the high bits by a carry, and back by doubling strides.
-fn spread(seeds: u128, open: u128) -> u128 {
-    let widen = |(wet, open): (u128, u128), stride: u32| {
-        (wet | wet >> stride & open, open & open >> stride)
+/// All of `floor` that water can reach from `wet` without leaving the row.
+fn spread(wet: Columns, floor: Columns) -> Columns {
+    let mut wet = wet | (floor & !(floor + wet));
+    // The cells at the right end of `stride` floor cells in a row.
+    let mut corridors = floor;
+    for stride in [1, 2, 4, 8, 16, 32, 64] {
+        let gained = (wet >> stride) & corridors & !wet;
+        if gained == 0 {
+            break;
+        }
+        wet |= gained;
+        corridors &= corridors >> stride;
+    }
+    wet
+}
+
+/// Lets water into row `r` from all around, and says whether it can now go up.
+fn soak(rows: &mut [Row], r: usize) -> bool {
+    let Row { dry, inlets, .. } = rows[r];
+    let touched = rows[r - 1].wet | rows[r + 1].wet | inlets;
+    let gained = spread(touched & dry, dry);
+    rows[r].wet |= gained;
+    rows[r].dry &= !gained;
+    gained & rows[r - 1].dry != 0
+}
+
+/// Goes down the rows, and back up whenever the water does. So no row above `r` can take more.
+fn flood(rows: &mut [Row]) {
+    let mut r = 1;
+    while r < rows.len() - 1 {
+        while soak(rows, r) {
+            r -= 1;
+        }
+        r += 1;
+    }
+}
+
+/// Neighbouring letters, such as `c`, `d` and `e`, open their doors in one step.
+fn open_doors(row: &mut Row, cells: &Cells, mut keys: Keys) {
+    while keys != 0 && row.locked_doors != 0 {
+        let first = keys.trailing_zeros() as u8;
+        let end = first + (keys >> first).trailing_ones() as u8;
+        let opened = positions(cells, b'A' + first..=b'A' + end - 1);
+        row.dry |= opened;
+        row.locked_doors &= !opened;
+        keys &= !0 << end;
+    }
+    row.inlets |= (row.wet << 1) | (row.wet >> 1);
+}
+
+fn pick_up_keys(row: &mut Row, cells: &Cells) -> Keys {
+    let mut keys = 0;
+    let mut reached = row.keys_lying & row.wet;
+    row.keys_lying &= !reached;
+    while reached != 0 {
+        keys |= 1 << (cells[reached.trailing_zeros() as usize] - b'a');
+        reached &= reached - 1;
+    }
+    keys
+}
+
+fn count_documents(grid: &[Cells], width: usize, mut held: Keys) -> u32 {
+    // The outside is a wet row above and a wet row below.
+    let outside = Row {
+        wet: !0,
+        ..Row::default()
     };
-    let (wet, runs) = [1, 2, 4]
-        .into_iter()
-        .fold((seeds | open & !(open + seeds), open), widen);
-    if wet >> 1 & open & !wet == 0 {
-        return wet;
+    let mut rows = vec![outside; grid.len() + 2];
+    for (row, cells) in rows[1..].iter_mut().zip(grid) {
+        let keys = positions(cells, b'a'..=b'z');
+        *row = Row {
+            dry: keys | positions(cells, b'.'..=b'.') | positions(cells, b'$'..=b'$'),
+            wet: 0,
+            inlets: 1 | (1 << (width - 1)),
+            locked_doors: positions(cells, b'A'..=b'Z'),
+            keys_lying: keys,
+        };
     }
-    [8, 16, 32, 64].into_iter().fold((wet, runs), widen).0
-}
 
-fn for_each_bit(set: u128, mut visit: impl FnMut(usize)) {
-    for (offset, mut half) in [(0, set as u64), (64, (set >> 64) as u64)] {
-        while half != 0 {
-            visit(offset + half.trailing_zeros() as usize);
-            half &= half - 1;
-        }
-    }
-}
-
-/// Floods `row` from `front`, through the doors whose keys are `held`, and returns the cells reached.
-fn flood(row: &mut Row, cells: &Cells, mut front: u128, held: u32) -> u128 {
-    if held == (1 << 27) - 2 {
-        (row.doors, row.keys) = (0, 0); // with every key, all letters are floor
-    }
-    let mut touched = front & row.doors;
+    let mut new_keys = held;
     loop {
-        if touched != 0 {
-            let mut locked = 0;
-            for_each_bit(touched, |c| {
-                locked |= u128::from(!held >> (cells[c] % 32) & 1) << c
-            });
-            (row.dry, row.doors, row.locked) =
-                (row.dry ^ locked, row.doors ^ touched, row.locked | locked);
-            front = (front | touched) & !locked;
+        for (row, cells) in rows[1..].iter_mut().zip(grid) {
+            open_doors(row, cells, new_keys);
         }
-        if (front << 1 | front >> 1) & row.dry & !row.doors & !front != 0 {
-            front = spread(front, row.dry & !row.doors);
+        flood(&mut rows);
+        new_keys = 0;
+        for (row, cells) in rows[1..].iter_mut().zip(grid) {
+            new_keys |= pick_up_keys(row, cells) & !held;
         }
-        touched = (front << 1 | front >> 1) & row.doors;
-        if touched == 0 {
-            row.dry ^= front;
-            return front;
+        if new_keys == 0 {
+            break;
         }
+        held |= new_keys;
     }
+
+    let documents = |(row, cells): (&Row, &Cells)| positions(cells, b'$'..=b'$') & row.wet;
+    let found = rows[1..].iter().zip(grid).map(documents);
+    found.map(Columns::count_ones).sum()
 }
 
-/// Bit `letter % 32` of `held` says that its key is held.
-fn count_documents(grid: &[Cells], width: usize, mut held: u32) -> u32 {
-    let mut rows = [Row::default(); 102]; // with a row of walls above and below
-    for (r, cells) in (1..).zip(grid) {
-        let dry = !positions(cells, b'*'..=b'*') & ((1 << width) - 1);
-        let (doors, keys) = (positions(cells, b'A'..=b'Z'), positions(cells, b'a'..=b'z'));
-        let queued = if r == 1 || r == grid.len() {
-            dry
-        } else {
-            1 | 1 << (width - 1)
-        };
-        let shafts = dry & !(dry << 1 | dry >> 1 | doors | keys);
-        rows[r] = Row {
-            dry,
-            queued,
-            shafts,
-            keys,
-            doors,
-            locked: 0,
-        };
-    }
-    let mut work: Vec<usize> = (1..=grid.len()).rev().collect();
-    while let Some(mut r) = work.pop() {
-        let mut front = rows[r].queued & rows[r].dry;
-        while front != 0 {
-            let (cells, before) = (&grid[r - 1], held);
-            front = flood(&mut rows[r], cells, front, held);
-            for_each_bit(front & rows[r].keys, |c| held |= 1 << (cells[c] % 32));
-            for_each_bit((held ^ before).into(), |key| {
-                let door = b'A' - 1 + key as u8;
-                for (r, row) in rows[..=grid.len()]
-                    .iter_mut()
-                    .enumerate()
-                    .filter(|(_, row)| row.locked != 0)
-                {
-                    let opened = row.locked & positions(&grid[r - 1], door..=door);
-                    (row.dry, row.queued, row.locked) =
-                        (row.dry | opened, row.queued | opened, row.locked ^ opened);
-                    work.extend((opened != 0).then_some(r));
-                }
-            });
-            // Go on down if possible, and leave the way up for later.
-            let (up, down) = (front & rows[r - 1].dry, front & rows[r + 1].dry);
-            if up != 0 && down != 0 {
-                rows[r - 1].queued |= up;
-                work.push(r - 1);
-            }
-            let (onward, step) = if down != 0 { (down, 1) } else { (up, -1) };
-            r = r.wrapping_add_signed(step);
-            while onward != 0 && onward & rows[r].shafts == onward {
-                rows[r].dry &= !onward;
-                r = r.wrapping_add_signed(step);
-            }
-            front = (onward | rows[r].queued) & rows[r].dry;
+fn is_cell(cell: u8) -> bool {
+    // Unlike `||`, `|` lets the compiler check 16 cells at a time.
+    cell.is_ascii_alphabetic() | (cell == b'.') | (cell == b'*') | (cell == b'$')
+}
+
+fn read_keys(input: &mut Scanner) -> Keys {
+    match input.token().as_bytes() {
+        b"0" => 0,
+        letters if letters.iter().all(u8::is_ascii_lowercase) => {
+            letters.iter().fold(0, |keys, key| keys | 1 << (key - b'a'))
         }
+        _ => input.fail("expected the keys held, as lower-case letters or 0"),
     }
-    let found =
-        |(cells, row): (&Cells, &Row)| (positions(cells, b'$'..=b'$') & !row.dry).count_ones();
-    grid.iter().zip(&rows[1..]).map(found).sum()
 }
 
 fn main() {
     let mut input = Scanner::stdin();
     let mut answers = String::new();
     for _ in 0..input.read_in(0..=100) {
-        let (height, width): (usize, usize) = (input.read_in(2..=100), input.read_in(2..=100));
-        let mut grid: Vec<Cells> = vec![[0; 112]; height];
+        let height: usize = input.read_in(2..=100);
+        let width: usize = input.read_in(2..=100);
+        let mut grid: Vec<Cells> = vec![[b'*'; 112]; height];
         for cells in &mut grid {
-            let row = input.row(width, |c| {
-                c.is_ascii_alphabetic() | (c == b'.') | (c == b'*') | (c == b'$')
-            });
-            cells[..width].copy_from_slice(row);
+            cells[..width].copy_from_slice(input.row(width, is_cell));
         }
-        let held = match input.token().as_bytes() {
-            b"0" => 0,
-            keys if keys.iter().all(u8::is_ascii_lowercase) => {
-                keys.iter().fold(0, |held, key| held | 1 << (key % 32))
-            }
-            _ => input.fail("expected the keys held, as lower-case letters or 0"),
-        };
+        let held = read_keys(&mut input);
         answers += &format!("{}\n", count_documents(&grid, width, held));
     }
     print!("{answers}");
