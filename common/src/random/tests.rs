@@ -97,3 +97,105 @@ fn each_place_replays_its_own_choices_and_then_zeros() {
     assert!(std::panic::catch_unwind(|| replay(200_000)).is_err());
     std::fs::remove_file(path).unwrap();
 }
+
+#[test]
+fn sizes_have_a_scale_and_a_cap_of_their_own() {
+    let mut random = following(&["1", "100,50,99"]);
+    assert_eq!(outcomes(|_| random.size(5..=104)), Vec::from_iter(5..=15));
+    assert_eq!(outcomes(|_| random.range(5..=104)).len(), 100);
+    let mut random = following(&["1", "0,100,3"]);
+    assert_eq!(outcomes(|_| random.size(5..=14)), [5, 6, 7, 8]);
+}
+
+#[test]
+fn largest_inputs_have_whole_sizes_and_each_kind_of_values() {
+    let values = |extent| {
+        let mut random = following(&["1", extent]);
+        assert_eq!(random.size(1..200_001), 200_000);
+        outcomes(|_| random.range(-5..=70))
+    };
+    assert_eq!(values("largest"), Vec::from_iter(-5..=70));
+    assert_eq!(values("largest-equal").len(), 1);
+    assert_eq!(values("largest-lowest"), [-5]);
+    assert_eq!(values("largest-highest"), [70]);
+    assert_eq!(values("largest-ends"), [-5, 70]);
+    assert_eq!(
+        following(&["1", "largest-lowest"]).permutation(4),
+        [1, 2, 3, 4]
+    );
+    assert_eq!(
+        following(&["1", "largest-highest"]).permutation(4),
+        [4, 3, 2, 1]
+    );
+    assert_eq!(
+        following(&["1", "largest-highest"]).string(3, "가나"),
+        "나나나"
+    );
+}
+
+#[test]
+fn a_loop_that_waits_for_another_value_ends() {
+    let mut random = following(&["1", "largest-equal"]);
+    random.fixed_values = super::MOST_FIXED_VALUES - 100;
+    assert_eq!(outcomes(|_| random.range(1..=9)).len(), 9);
+}
+
+/// Checks that the graph is simple and connected, and returns its highest degree.
+fn highest_degree(n: usize, edges: &[(usize, usize)]) -> usize {
+    let distinct = BTreeSet::from_iter(edges.iter().map(|&(u, v)| (u.min(v), u.max(v))));
+    assert!(distinct.len() == edges.len() && edges.iter().all(|(u, v)| u != v));
+    let mut component = Vec::from_iter(0..=n);
+    for &(u, v) in edges {
+        let (from, to) = (component[u], component[v]);
+        component
+            .iter_mut()
+            .filter(|own| **own == from)
+            .for_each(|own| *own = to);
+    }
+    assert!(component[1..]
+        .iter()
+        .all(|&own| own == component[1] && own > 0));
+    let degree = |vertex| {
+        edges
+            .iter()
+            .filter(|&&(u, v)| u == vertex || v == vertex)
+            .count()
+    };
+    (1..=n).map(degree).max().unwrap()
+}
+
+#[test]
+fn trees_take_every_form_and_the_largest_have_paths_and_stars() {
+    let sorted = |mut edges: Vec<(usize, usize)>| {
+        edges
+            .iter_mut()
+            .for_each(|edge| *edge = (edge.0.min(edge.1), edge.0.max(edge.1)));
+        edges.sort();
+        edges
+    };
+    // Cayley's formula: there are 4^2 trees on four numbered vertices.
+    assert_eq!(outcomes(|random| sorted(random.tree(4))).len(), 16);
+    let degrees = ["5", "6", "7", "8", "9"]
+        .map(|seed| highest_degree(50, &following(&[seed, "largest"]).tree(50)));
+    assert!(matches!(degrees, [2, 49, 3..=48, 2, 3..=4]), "{degrees:?}");
+}
+
+#[test]
+fn graphs_are_simple_and_connected_at_every_density() {
+    for extent in ["100", "largest-lowest"] {
+        let mut random = following(&["1", extent]);
+        for n in 1..=9 {
+            for m in n - 1..=n * (n - 1) / 2 {
+                let edges = random.graph(n, m);
+                assert_eq!(edges.len(), m);
+                highest_degree(n, &edges);
+            }
+        }
+    }
+}
+
+#[test]
+#[should_panic(expected = "on 3 vertices has 2 to 3 edges, not 4")]
+fn an_impossible_graph_panics() {
+    Random::seeded(1).graph(3, 4);
+}
