@@ -13,9 +13,9 @@ fn main() {
         "..0#kDD1",
         "............0###kDD",
     ]);
-    let height: usize = random.range(1..=50);
+    let height: usize = random.size(1..=50);
     let guards = random.pick(&[0, 1, keys.len(), keys.len()]);
-    let width: usize = random.range(guards + if height == 1 { 2 } else { 1 }..=50);
+    let width: usize = random.size(guards + if height == 1 { 2 } else { 1 }..=50);
     let cell = |_| match random.pick(mix.as_bytes()) {
         b'k' => random.pick(keys),
         b'D' => random.pick(keys).to_ascii_uppercase(),

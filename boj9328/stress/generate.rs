@@ -15,8 +15,9 @@ const MIXES: [&str; 7] = [
 
 fn main() {
     let mut random = Random::from_args();
+    // Mostly a few, so that a failing input is quick to shrink.
     let most_cases = random.pick(&[1, 1, 1, 2, 3, 3, 5, 100]);
-    let cases = random.range(1..=most_cases);
+    let cases = random.size(1..=most_cases);
     println!("{cases}");
     for _ in 0..cases {
         let mut letters: Vec<char> = ('a'..='z').collect();
@@ -24,8 +25,7 @@ fn main() {
         letters.truncate(random.pick(&[1, 2, 3, 5, 26]));
         // Each row takes one of two mixes, which can make long corridors.
         let mixes = [(); 2].map(|()| random.pick(&MIXES));
-        let side = if cases > 5 { 10 } else { 100 };
-        let (height, width) = (random.range(2..=side), random.range(2..=side));
+        let (height, width) = (random.size(2..=100), random.size(2..=100));
         println!("{height} {width}");
         for _ in 0..height {
             let mix = random.pick(&mixes);

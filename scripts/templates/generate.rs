@@ -1,11 +1,13 @@
-//! Prints one random valid input, small enough for naive.rs. Take every choice from `random`.
+//! Prints one random valid input. Take every choice from `random`, with the problem's true bounds.
 
-use common::Random;
+use common::{Printer, Random};
 
 fn main() {
     let mut random = Random::from_args();
-    let n: usize = random.range(1..=10);
-    println!("{n}");
-    let values: Vec<String> = (0..n).map(|_| random.range(-100..=100).to_string()).collect();
-    println!("{}", values.join(" "));
+    let mut out = Printer::stdout();
+
+    let n: usize = random.size(1..=200_000);
+    let values: Vec<i64> = (0..n).map(|_| random.range(-100..=100)).collect();
+    out.println(n);
+    out.println(values);
 }
