@@ -1,5 +1,8 @@
 #!/bin/sh
-scripts=${0%"${0##*/}"}.
+self=$0
+[ ! -L "$self" ] || self=$(readlink -f -- "$self")
 # shellcheck source=scripts/xtask.sh
-. "$scripts/xtask.sh"
-xtask bench "$@"
+. "${self%"${self##*/}"}./xtask.sh"
+
+# Unoptimised, as the scripts' program is, so that the two share one build.
+xtask_cargo bench --quiet --locked --profile dev --bench figures -- "$@" || exit 2

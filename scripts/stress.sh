@@ -1,5 +1,6 @@
 #!/bin/sh
-scripts=${0%"${0##*/}"}.
+self=$0
+[ ! -L "$self" ] || self=$(readlink -f -- "$self")
 # shellcheck source=scripts/xtask.sh
-. "$scripts/xtask.sh"
+. "${self%"${self##*/}"}./xtask.sh"
 xtask stress "$@"

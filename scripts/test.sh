@@ -1,17 +1,21 @@
 #!/bin/sh
-scripts=${0%"${0##*/}"}.
+self=$0
+[ ! -L "$self" ] || self=$(readlink -f -- "$self")
 # shellcheck source=scripts/xtask.sh
-. "$scripts/xtask.sh"
+. "${self%"${self##*/}"}./xtask.sh"
 
 if [ $# -gt 0 ]; then
-    echo "Runs the tests of both workspaces, every sample and a short stress run"
+    echo "Judges every sample, and runs the tests of the libraries and of the scripts"
     printf '\nUsage: ./scripts/test.sh\n'
     case $1 in -h | --help) exit 0 ;; *) exit 2 ;; esac
 fi
 
 cd "$BOJ_ROOT"
 ./scripts/check.sh
-cargo test --quiet --workspace || exit 1
+# Cargo builds no problem here: that would take 8 MB each, and some are unfinished.
+cargo test --quiet --workspace --exclude 'boj*' || exit 1
 xtask_cargo test --quiet --locked || exit 1
-./scripts/stress.sh boj9328 --seed 1 --seconds 2
-./scripts/stress.sh boj1194 --seed 1 --seconds 2
+for problem in $(showpieces); do
+    xtask_cargo test --quiet --locked --test commands -- --ignored "showpieces::$problem" || exit 1
+    ./scripts/stress.sh "$problem" --seed 1 --seconds 2
+done

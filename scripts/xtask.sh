@@ -1,14 +1,22 @@
 # shellcheck shell=sh
-# Sourced by the commands, which first set the variable "scripts" to this folder.
+# Sourced by the commands, which first set the variable "self" to their own real path.
 set -eu
+: "${self:?}"
 
-BOJ_ROOT=$(CDPATH='' cd -- "${scripts:?}/.." && pwd -P)
-export BOJ_ROOT
+# Git Bash, MSYS2 and Cygwin.
+case $(uname -s) in MINGW* | MSYS* | CYGWIN*)
+    echo "error: on Windows, the scripts need WSL. Without it, a solution still runs: cargo run -p boj1000" >&2
+    exit 2
+    ;;
+esac
 
 if ! command -v cargo >/dev/null; then
     echo "error: Rust is not installed, or not on PATH. Install it from https://rustup.rs" >&2
     exit 2
 fi
+
+BOJ_ROOT=$(CDPATH='' cd -P -- "${self%"${self##*/}"}.." && pwd -P)
+export BOJ_ROOT
 
 # Runs a Cargo subcommand on the scripts' own workspace.
 xtask_cargo() (
@@ -27,9 +35,16 @@ xtask() {
         [ -n "$(find "$sources/src" "$sources/text" "$sources/Cargo.toml" "$sources/Cargo.lock" -newer "$built")" ]; then
         echo "building the scripts' program; the first time, this takes up to half a minute" >&2
         # Stamped before the build, so that an edit during it is seen next time.
-        mkdir -p "${built%/*}" && touch "$built.$$"
+        mkdir -p "${built%/*}" && touch "$built.$$" || exit 2
         xtask_cargo build --locked --quiet >&2 </dev/null || exit 2
         mv -f "$built.$$" "$built"
     fi
     exec "$program" "$@"
+}
+
+# The problems that came with the workspace, unless they have been deleted.
+showpieces() {
+    for problem in boj9328 boj1194; do
+        [ ! -e "$BOJ_ROOT/$problem/stress/mistakes.toml" ] || echo "$problem"
+    done
 }

@@ -1,64 +1,47 @@
-//! The command line. Each `scripts/NAME.sh` runs the subcommand of its name.
+//! Each `scripts/NAME.sh` runs this program with `NAME` as its first argument.
 
-use anyhow::{Context, Result};
-use clap::Parser;
+use anyhow::{bail, Context, Result};
+use lexopt::Parser;
 use std::process::ExitCode;
-use xtask::commands::{bench, bundle, check, new, stress, Status};
-use xtask::problem::ROOT_VARIABLE;
-use xtask::run::warden;
+use xtask::commands::{bundle, check, new, run, stress, Status};
+use xtask::process::{end_quietly_on_a_closed_pipe, warden};
+use xtask::report;
+use xtask::workspace::Workspace;
 
-#[derive(Parser)]
-enum Command {
-    /// Judges submissions on their samples
-    #[command(override_usage = "./scripts/check.sh [PROBLEM...] [--watch] [--copy]")]
-    Check(check::Arguments),
-    /// Prints the one file to paste into the judge
-    #[command(override_usage = "./scripts/bundle.sh PROBLEM [--copy]")]
-    Bundle(bundle::Arguments),
-    /// Starts a problem, or adds samples to one
-    #[command(
-        override_usage = "./scripts/new.sh NUMBER [--paste]\n       ./scripts/new.sh --listen [--port N]"
-    )]
-    New(new::Arguments),
-    /// Hunts for a small input on which a solution fails
-    #[command(override_usage = "./scripts/stress.sh PROBLEM [--seed N] [--seconds S]")]
-    Stress(stress::Arguments),
-    /// Measures the figures in docs/performance.md
-    #[command(override_usage = "./scripts/bench.sh [PART...]")]
-    Bench(bench::Arguments),
-}
+type Command = fn(&Workspace, Parser) -> Result<Status>;
 
-fn run() -> Result<Status> {
-    if std::env::args_os()
-        .nth(1)
-        .is_some_and(|word| word == warden::COMMAND)
+fn dispatch() -> Result<Status> {
+    let mut parser = Parser::from_env();
+    let name = parser.value().context("run this through scripts/*.sh")?;
+    let (help, command): (&str, Command) = match name.to_str().unwrap_or_default() {
+        "bundle" => (bundle::HELP, bundle::run),
+        "check" => (check::HELP, check::run),
+        "new" => (new::HELP, new::run),
+        "run" => (run::HELP, run::run),
+        "stress" => (stress::HELP, stress::run),
+        warden::COMMAND => return warden::serve(parser.value()?.as_ref()).map(|()| Status::Passed),
+        _ => bail!("there is no command {name:?}"),
+    };
+    if parser
+        .raw_args()?
+        .as_slice()
+        .iter()
+        .any(|word| word == "--help" || word == "-h")
     {
-        return warden::serve().map(|()| Status::Passed);
+        print!("{help}");
+        return Ok(Status::Passed);
     }
-    let command = Command::parse();
-    let typed_in = std::env::current_dir()?;
-    std::env::set_current_dir(
-        std::env::var_os(ROOT_VARIABLE).context("run this through scripts/*.sh")?,
-    )?;
-    // SAFETY: this restores a default. Output into a closed pipe, as with `| head`, then ends the command quietly.
-    if !matches!(command, Command::New(_)) {
-        unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
+    // The listener must outlive a browser that hangs up.
+    if name != "new" {
+        end_quietly_on_a_closed_pipe();
     }
-    xtask::compile::notice_compiler();
-    match command {
-        Command::Check(arguments) => check::run(&arguments, &typed_in),
-        Command::Bundle(arguments) => bundle::run(&arguments, &typed_in),
-        Command::New(arguments) => new::run(&arguments),
-        Command::Stress(arguments) => stress::run(&arguments, &typed_in),
-        Command::Bench(arguments) => bench::run(&arguments),
-    }
+    command(&Workspace::from_environment()?, parser)
 }
 
 fn main() -> ExitCode {
-    let status = run().unwrap_or_else(|error| {
-        let (status, message) = Status::explain(&error);
-        eprint!("{message}");
-        status
+    let status = dispatch().unwrap_or_else(|error| {
+        eprint!("{}", report::error(&error));
+        Status::Unable
     });
     ExitCode::from(status as u8)
 }

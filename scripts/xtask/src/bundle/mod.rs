@@ -13,13 +13,14 @@ mod syntax;
 
 pub use listing::{LineMap, Listing, FILE_NAME};
 
-use crate::problem::{read_manifest, refuse_what_the_judge_lacks};
+use crate::problem::field;
 use anyhow::{ensure, Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
+use toml::{Table, Value};
+use xtask_text::hash;
 
 /// The judge's limit on a submission.
 const LARGEST_SOURCE: usize = 512 * 1024;
@@ -38,29 +39,48 @@ impl std::error::Error for CompileError {}
 
 /// Every file that a bundle depends on, with a hash of its bytes, or `None` if it depends on its absence.
 #[derive(Clone, Default, Deserialize, Serialize)]
-pub struct Inputs(pub BTreeMap<PathBuf, Option<u64>>);
+pub struct Inputs(BTreeMap<PathBuf, Option<u64>>, PathBuf);
 
 impl Inputs {
+    pub fn new(root: &Path) -> Self {
+        Self(BTreeMap::new(), root.to_owned())
+    }
+
+    /// Absolute paths.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> + '_ {
+        self.0.keys().map(|path| self.1.join(path))
+    }
+
+    fn refuse_manifest(&mut self, path: &Path) -> Result<()> {
+        let folder = path.parent().unwrap_or(path);
+        self.exists(&folder.join("build.rs"));
+        let manifest = toml::from_str(self.read_text(path)?.trim_start_matches('\u{feff}'))?;
+        refuse_what_the_judge_lacks(&self.1.join(folder), &manifest)
+            .with_context(|| path.display().to_string())
+    }
+
     pub fn are_unchanged(&self) -> bool {
         self.0
             .iter()
-            .all(|(path, old)| fs::read(path).ok().map(|bytes| hash(&bytes)) == *old)
+            .all(|(path, old)| fs::read(self.1.join(path)).ok().map(|bytes| hash(&bytes)) == *old)
     }
 
     fn exists(&mut self, path: &Path) -> bool {
         self.0.entry(path.to_owned()).or_default();
-        path.exists()
+        self.1.join(path).exists()
     }
 
     fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
         // Tests and comments do not reach the submission, so a file may be well over the limit.
-        let too_large = self.exists(path) && fs::metadata(path)?.len() > 16 * LARGEST_SOURCE as u64;
+        let too_large = self.exists(path)
+            && fs::metadata(self.1.join(path))?.len() > 16 * LARGEST_SOURCE as u64;
         ensure!(
             !too_large,
             "{} is far over the judge's size limit of 512 KB",
             path.display()
         );
-        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes = fs::read(self.1.join(path))
+            .with_context(|| format!("cannot read {}", path.display()))?;
         self.0.insert(path.to_owned(), Some(hash(&bytes)));
         Ok(bytes)
     }
@@ -71,19 +91,35 @@ impl Inputs {
     }
 }
 
-pub fn hash(bytes: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(bytes);
-    hasher.finish()
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Keep {
     Needed,
     Everything,
 }
 
-pub fn bundle(main: &Path, keep: Keep, inputs: &mut Inputs) -> Result<Listing> {
+pub struct Request<'a> {
+    /// The workspace's root. Places are shown relative to it.
+    pub root: &'a Path,
+    /// The crate whose dependencies the program may use.
+    pub manifest: &'a Path,
+    pub main: &'a Path,
+    pub keep: Keep,
+}
+
+/// The inner error is the fault of the user's Rust. The outer one is the command's.
+pub fn bundle(request: &Request, inputs: &mut Inputs) -> Result<Result<Listing, CompileError>> {
+    inputs.refuse_manifest(request.manifest.strip_prefix(request.root)?)?;
+    match bundle_file(
+        request.main.strip_prefix(request.root)?,
+        request.keep,
+        inputs,
+    ) {
+        Ok(listing) => Ok(Ok(listing)),
+        Err(error) => error.downcast().map(Err),
+    }
+}
+
+fn bundle_file(main: &Path, keep: Keep, inputs: &mut Inputs) -> Result<Listing> {
     let mut loader = load::Loader {
         modules: Vec::new(),
         inputs,
@@ -98,11 +134,9 @@ pub fn bundle(main: &Path, keep: Keep, inputs: &mut Inputs) -> Result<Listing> {
     let uses_common =
         mentions.any(|path| path[..path.len() - 1].iter().any(|name| name == "common"));
     if uses_common {
-        let manifest = Path::new("common/Cargo.toml");
-        loader.inputs.read(manifest)?;
-        loader.inputs.exists(Path::new("common/build.rs"));
-        refuse_what_the_judge_lacks("common", &read_manifest(manifest)?)
-            .context("common/Cargo.toml")?;
+        loader
+            .inputs
+            .refuse_manifest(Path::new("common/Cargo.toml"))?;
         loader.file(
             Path::new("common/src/lib.rs"),
             Path::new("common/src"),
@@ -141,4 +175,48 @@ pub fn bundle(main: &Path, keep: Keep, inputs: &mut Inputs) -> Result<Listing> {
         "the submission is {size} bytes, over the judge's size limit of 512 KB"
     );
     Ok(listing)
+}
+
+/// Refuses whatever would make Cargo's build of the crate in `folder` differ from a lone file's.
+fn refuse_what_the_judge_lacks(folder: &Path, manifest: &Value) -> Result<()> {
+    let targets = manifest
+        .get("target")
+        .and_then(Value::as_table)
+        .into_iter()
+        .flat_map(Table::values);
+    let tables = targets
+        .chain([manifest])
+        .filter_map(|table| table.get("dependencies")?.as_table());
+    for (name, dependency) in tables.flatten() {
+        ensure!(
+            name == "common",
+            "it depends on the crate `{name}`, but the judge has only std"
+        );
+        ensure!(
+            dependency.get("features").is_none(),
+            "it turns on features of `common`, but the judge has none"
+        );
+    }
+    let binaries = manifest
+        .get("bin")
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten();
+    let mut paths = binaries.filter_map(|binary| binary.get("path")?.as_str());
+    ensure!(
+        paths.all(|path| path == "src/main.rs"),
+        "it has a [[bin]] elsewhere, but the solution is src/main.rs"
+    );
+    let defaults = field(manifest, "features.default").and_then(Value::as_array);
+    ensure!(
+        defaults.map_or(true, Vec::is_empty),
+        "it has default features, but the judge turns none on"
+    );
+    let builds = field(manifest, "package.build").map(|build| build.as_bool() != Some(false));
+    let builds = builds.unwrap_or_else(|| folder.join("build.rs").exists());
+    ensure!(
+        !builds,
+        "it has a build script (build.rs), but the judge runs none"
+    );
+    Ok(())
 }

@@ -1,24 +1,45 @@
 //! `bundle.sh`
 
-use super::{clipboard, one_problem, Status};
-use crate::compile::{build, Role};
-use crate::run::Runner;
+use super::{give_up, one_problem, unexpected, Status};
+use crate::compile::{Builder, Checks, Recipe};
+use crate::desktop::clipboard;
+use crate::judge::Uncompilable;
+use crate::report::Report;
+use crate::workspace::Workspace;
 use anyhow::Result;
-use std::path::Path;
+use lexopt::prelude::*;
+use std::io::stderr;
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// boj9328, 9328 or boj9328/. Inside a problem's folder it may be left out
-    problem: Option<String>,
-    /// Put the submission on the clipboard instead
-    #[arg(long)]
-    copy: bool,
-}
+pub const HELP: &str = "\
+Prints the one file to paste into the judge
 
-pub fn run(arguments: &Arguments, typed_in: &Path) -> Result<Status> {
-    let problem = one_problem(arguments.problem.as_deref(), typed_in, "bundle")?;
-    let submission = build(&problem, Role::Submission, &Runner::start()?.scratch)?;
-    if arguments.copy {
+Usage: ./scripts/bundle.sh PROBLEM [--copy]
+
+  PROBLEM  boj9328, 9328 or its folder. Inside that folder it may be left out
+  --copy   Put the submission on the clipboard instead
+";
+
+pub fn run(workspace: &Workspace, mut parser: lexopt::Parser) -> Result<Status> {
+    let mut name: Option<String> = None;
+    let mut copy = false;
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Long("copy") => copy = true,
+            Value(value) if name.is_none() => name = Some(value.string()?),
+            _ => return Err(unexpected(argument)),
+        }
+    }
+    let builder = Builder::new(workspace);
+    let problem = one_problem(workspace, name.as_deref(), "bundle")?;
+    let submission = match builder.build(&Recipe::submission(&problem, Checks::default()))? {
+        Ok(built) => built.into_bundled(),
+        Err(error) => return Ok(give_up(workspace, &Uncompilable::Solution(error))),
+    };
+    eprint!(
+        "{}",
+        Report::new(workspace, &stderr()).bundling_note(&submission)
+    );
+    if copy {
         clipboard::copy(&submission)?;
     } else {
         print!("{}", submission.text);

@@ -1,51 +1,55 @@
-//! What users run.
+//! What users run. Each command reads its arguments, composes the steps and prints the report.
 
-pub mod bench;
 pub mod bundle;
 pub mod check;
-mod clipboard;
-mod debugger;
 pub mod new;
+pub mod run;
 pub mod stress;
-mod watch;
 
-use crate::bundle::CompileError;
-use crate::problem;
-use crate::report::{badge, excerpt};
-use crate::verdict::Verdict;
-use anyhow::{Context, Result};
-use std::path::Path;
+use crate::judge::Uncompilable;
+use crate::problem::{find, Problem};
+use crate::report::Report;
+use crate::workspace::Workspace;
+use anyhow::{anyhow, Context, Result};
+use lexopt::Arg;
+use std::io::stderr;
 
 /// The exit status. The worst of several wins.
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Status {
     Passed,
+    /// A solution failed.
     Failed,
+    /// The command could not do its job.
     Unable,
 }
 
-impl Status {
-    pub fn explain(error: &anyhow::Error) -> (Self, String) {
-        match error.downcast_ref::<CompileError>() {
-            Some(error) => (
-                Self::Failed,
-                format!(
-                    "  {}\n{}",
-                    badge(Some(Verdict::CE)).trim_end(),
-                    excerpt(&error.0, 45, "")
-                ),
-            ),
-            None => (Self::Unable, excerpt(&format!("error: {error:#}"), 45, "")),
-        }
+/// The problem that was named, or else the one whose folder the command was typed in.
+fn one_problem<'a>(
+    workspace: &'a Workspace,
+    argument: Option<&str>,
+    command: &str,
+) -> Result<Problem<'a>> {
+    let id = match argument {
+        Some(argument) => find::named(workspace, argument)?,
+        None => find::containing(workspace, workspace.typed_in())?
+            .with_context(|| format!("name a problem: {} PROBLEM", workspace.script(command)))?,
+    };
+    Problem::load(workspace, &id)
+}
+
+/// Ends a command whose standard output is not for reports.
+fn give_up(workspace: &Workspace, failure: &Uncompilable) -> Status {
+    eprint!(
+        "{}",
+        Report::new(workspace, &stderr()).uncompilable(failure)
+    );
+    match failure {
+        Uncompilable::Solution(_) => Status::Failed,
+        Uncompilable::Helper(..) => Status::Unable,
     }
 }
 
-/// The problem that was named, or else the one whose folder the command was typed in.
-fn one_problem(argument: Option<&str>, typed_in: &Path, command: &str) -> Result<problem::Problem> {
-    let name = match argument {
-        Some(argument) => problem::named(argument, typed_in)?,
-        None => problem::containing(typed_in)
-            .with_context(|| format!("name a problem: ./scripts/{command}.sh boj9328"))?,
-    };
-    problem::Problem::load(&name)
+fn unexpected(argument: Arg) -> anyhow::Error {
+    anyhow!("{}. For the usage, add --help", argument.unexpected())
 }

@@ -85,11 +85,9 @@ fn a_method_that_only_a_macro_spells_out_brings_all_of_common() {
 }
 
 #[test]
+#[ignore = "needs Rust 1.88"]
 fn edition_2024_works_with_the_real_common() {
-    let version = expect(&mut Workspace::with(&[]).command("rustc -V"), 0, &[]);
-    if version.split('.').nth(1).unwrap().parse::<u32>().unwrap() >= 88 {
-        behaves_as_under_cargo(include_str!("layouts/edition_2024.txt"));
-    }
+    behaves_as_under_cargo(include_str!("layouts/edition_2024.txt"));
 }
 
 #[test]

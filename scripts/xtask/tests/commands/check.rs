@@ -26,10 +26,11 @@ fn output_is_compared_as_the_judge_does_and_in_natural_order() {
     let text = judges(
         &Workspace::solving(ECHO),
         &[
-            ("1 2  \n3\n", "1 2\n3", "AC"),
+            ("1 2 \n3\n", "1 2\n3  ", "AC"),
             ("\u{feff}1\r\n2", "\u{feff}1 \r\n2\r\n\r\n", "AC"),
             ("", "\n", "AC"),
             ("1  2\n", "1 2\n", "PE"),
+            ("*  \n", "*\n", "PE"),
             ("1\n2\n", "1 2\n", "PE"),
             ("\n1\n", "1\n", "PE"),
             ("1\t\n", "1\n", "PE"),
@@ -42,18 +43,12 @@ fn output_is_compared_as_the_judge_does_and_in_natural_order() {
             (&long, &(long.clone() + "2"), "WA"),
         ],
     );
-    for words in [
-        "+ 1··2↵",
-        "+ 1→↵",
-        "line 5001 differs",
-        "+ (no such line)",
-        "set `tolerance`",
-        "3 of 14 samples passed",
-    ] {
+    let tally = "3 of 15 samples passed; the last 9 failures not explained";
+    for words in ["+ 1··2↵", "+ *··↵", tally] {
         assert!(text.contains(words), "no {words:?} in {text}");
     }
     assert!(
-        text.lines().count() < 150 && !text.contains('\x1b'),
+        text.lines().count() < 40 && !text.contains('\x1b'),
         "{text}"
     );
 }
@@ -77,7 +72,9 @@ fn tolerance_is_absolute_or_relative() {
         ("1000000900", "1e9", "AC"),
         ("0.0000011", "0", "WA"),
         ("NaN", "1", "WA"),
-        ("NaN", "NaN", "WA"),
+        ("Nan", "Nan", "AC"),
+        ("1000000900", "1000000000", "WA"),
+        ("1.0000001%", "1%", "AC"),
         ("5", "inf", "WA"),
         ("y 1", "x 1", "WA"),
         ("1 1", "1", "WA"),
@@ -99,7 +96,7 @@ fn a_checker_decides_and_its_crash_is_not_a_verdict() {
     workspace.sample("1", "a\r\n", "c");
     checker("std::process::exit(i32::from(files != [\"a\\n\", \"b\\n\", \"c\\n\"]))");
     workspace.expect("check 1", 0, &["AC"]);
-    checker("println!(\"not a path\"); std::process::exit(1)");
+    checker("if files[1] != files[2] { println!(\"not a path\"); std::process::exit(1) }");
     workspace.expect("check 1", 1, &["WA", "not a path"]);
     checker("panic!()");
     workspace.expect("check 1", 2, &["checker.rs failed", "boj1/checker.rs:2"]);
@@ -157,8 +154,18 @@ fn failing_and_runaway_programs_get_their_verdicts() {
         ("std::process::abort()", 1, &["RE", "signal 6"]),
         (
             &format!("{deep} println!(\"{{}}\", deep(100_000));"),
+            0,
+            &["AC"],
+        ),
+        (
+            &format!("{deep} println!(\"{{}}\", deep(1_000_000));"),
             1,
-            &["RE", "stack overflow", "with_large_stack"],
+            &["MLE"],
+        ),
+        (
+            &format!("{deep} std::thread::spawn(|| deep(100_000)).join().unwrap();"),
+            1,
+            &["RE", "stack overflow"],
         ),
         (
             &format!("{deep} common::with_large_stack(|| println!(\"{{}}\", deep(100_000)));"),
@@ -300,6 +307,10 @@ fn what_cannot_be_judged_never_passes() {
             "tolerance",
         ),
         (
+            "time-limit-ms = 1\nmemory-limit-mb = 64\ntolerance = 1e6",
+            "below 1",
+        ),
+        (
             "time-limit-ms = 1\nmemory-limit-mb = 64\ninteractive = true",
             "interactive",
         ),
@@ -307,7 +318,7 @@ fn what_cannot_be_judged_never_passes() {
         workspace.problem("boj1", settings);
         workspace.expect("check 1", 2, &[words]);
     }
-    workspace.expect("check", 0, &["skipped"]);
+    workspace.expect("check", 2, &["no interactor: boj1", "nothing was judged"]);
 }
 
 #[test]
@@ -318,11 +329,7 @@ fn problems_are_found_from_anywhere_and_a_broken_one_stops_no_other() {
     workspace.expect(
         "check",
         2,
-        &[
-            "boj2/Cargo.toml",
-            "1 of 1 samples passed",
-            "1 did not pass: boj2",
-        ],
+        &["boj2/Cargo.toml", "1 of 1 samples passed", "error: boj2"],
     );
     workspace.expect("check boj1/ 1 ./boj1", 0, &[]);
     expect(
@@ -341,8 +348,8 @@ fn problems_are_found_from_anywhere_and_a_broken_one_stops_no_other() {
     );
     expect(workspace.script("check 1").current_dir("/"), 0, &["AC"]);
     workspace.expect("check 77", 2, &["./scripts/new.sh 77"]);
-    workspace.expect("bundle", 2, &["./scripts/bundle.sh boj9328"]);
-    for script in ["check", "bundle", "new", "stress", "bench", "test"] {
+    workspace.expect("bundle", 2, &["./scripts/bundle.sh PROBLEM"]);
+    for script in ["check", "bundle", "new", "run", "stress", "test"] {
         workspace.expect(
             &format!("{script} --help"),
             0,
@@ -425,18 +432,19 @@ fn the_clipboard_keeps_only_a_passing_submission() {
 }
 
 #[test]
-fn blank_lines_at_the_end_of_an_input_may_be_data_or_not() {
+fn blank_lines_at_the_end_of_an_input_are_data_and_are_named_as_a_cause() {
     let workspace = Workspace::solving("print!(\"{}\", std::io::stdin().lines().count());");
-    judges(
+    let text = judges(
         &workspace,
         &[
             ("a\n\n\n", "3", "AC"),
-            ("a\r\n \r\n", "1", "AC"),
+            ("a\r\n \r\n", "1", "WA"),
             ("\n", "1", "AC"),
             (" \n", "0", "WA"),
             ("a\n\n\n", "2", "WA"),
         ],
     );
+    assert_eq!(text.matches("without the blank line").count(), 1, "{text}");
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod bundle;
 mod cache;
 mod check;
 mod new;
-mod solutions;
+#[path = "../sandbox/mod.rs"]
+mod sandbox;
+mod showpieces;
 mod stress;
 mod support;

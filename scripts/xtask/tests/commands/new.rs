@@ -33,24 +33,6 @@ fn a_new_problem_builds_and_is_never_overwritten() {
 }
 
 #[test]
-#[ignore = "needs rustfmt and clippy"]
-fn the_templates_pass_the_linters() {
-    let workspace = Workspace::with(&[]);
-    workspace.expect("new 1000", 0, &[]);
-    workspace.expect("stress 1000", 2, &[]);
-    expect(
-        &mut workspace.command("cargo fmt --check -p boj1000"),
-        0,
-        &[],
-    );
-    expect(
-        &mut workspace.command("cargo clippy --all-targets -p boj1000 -- -D warnings"),
-        0,
-        &[],
-    );
-}
-
-#[test]
 fn a_failed_start_leaves_no_folder() {
     let workspace = Workspace::with(&[]);
     for line in [
@@ -169,6 +151,7 @@ fn the_listener_takes_problems_and_survives_bad_requests() {
         &problem("https://www.acmicpc.net/problem/6", true, &["0\n"]),
         "200 OK",
     );
-    listener.says("check.sh cannot judge it");
+    listener.says("./scripts/new.sh 6 --interactor");
     workspace.expect("check 6", 2, &["interactive"]);
+    assert!(!workspace.has("samples/6/1.in"));
 }

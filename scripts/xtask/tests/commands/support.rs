@@ -1,14 +1,14 @@
+use crate::sandbox::Sandbox;
+use rustix::process::{kill_process_group, Pid, Signal};
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Deref;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{channel, Receiver};
 use std::time::{Duration, Instant};
-use xtask::commands::bench::sandbox::Sandbox;
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Workspace(Sandbox);
 
@@ -22,8 +22,7 @@ impl Deref for Workspace {
 impl Workspace {
     /// With `common` and the scripts, and `extras` from the repository.
     pub fn with(extras: &[&str]) -> Self {
-        let original = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-        Self(Sandbox::new(&original, Path::new(env!("CARGO_BIN_EXE_xtask")), extras).unwrap())
+        Self(Sandbox::new(extras).unwrap())
     }
 
     /// With the problem `boj1`, whose `main` has this body.
@@ -56,7 +55,7 @@ impl Workspace {
     }
 
     pub fn get(&self, file: &str) -> String {
-        std::fs::read_to_string(self.root.join(file)).unwrap()
+        self.read(file).unwrap()
     }
 
     pub fn has(&self, file: &str) -> bool {
@@ -156,7 +155,7 @@ impl Background {
 impl Drop for Background {
     fn drop(&mut self) {
         // SIGTERM, since a shell makes its background jobs ignore SIGINT. The scripts handle neither.
-        unsafe { libc::kill(-(self.child.id() as i32), libc::SIGTERM) };
+        kill_process_group(Pid::from_child(&self.child), Signal::TERM).ok();
         self.child.wait().unwrap();
     }
 }

@@ -2,177 +2,174 @@
 
 mod listen;
 
-use super::Status;
-use crate::problem::{read_text, samples_folder, Settings};
-use crate::samples;
-use anyhow::{ensure, Context, Result};
-use std::fs;
-use std::io::{stdin, IsTerminal, Read};
-use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::Command;
+use super::{unexpected, Status};
+use crate::desktop::paste;
+use crate::problem::create::{self, Creation};
+use crate::problem::samples::{self, Origin, Samples};
+use crate::problem::{find, folder_of, Helper, Problem, ProblemId, Settings};
+use crate::report::Report;
+use crate::workspace::Workspace;
+use anyhow::{anyhow, bail, ensure, Context, Result};
+use lexopt::prelude::*;
+use std::io::stdout;
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// The problem's number or address
-    #[arg(conflicts_with = "listen")]
-    number: Option<String>,
-    /// Also ask for an example's input and output, and save them as the next sample
-    #[arg(long, conflicts_with = "listen")]
+pub const HELP: &str = "\
+Starts a problem, or adds to one
+
+Usage: ./scripts/new.sh NUMBER[_NAME] [--paste] [--checker] [--interactor]
+       ./scripts/new.sh --listen [--port N]
+
+  NUMBER        The problem's number or address. With _NAME, a second solution that shares its samples
+  --paste       Ask for an example's input and output, and save them as the next sample
+  --checker     Add a checker.rs, for a problem with many right answers
+  --interactor  Add an interactor.rs, which plays the judge in an interactive problem
+  --listen      Take problems from the Competitive Companion browser extension until Ctrl-C
+  --port N      The port to listen on [default: 10043]
+";
+
+#[derive(Default)]
+struct Options {
+    name: Option<String>,
     paste: bool,
-    /// Take problems from the Competitive Companion browser extension until Ctrl-C
-    #[arg(long)]
+    helpers: Vec<Helper>,
     listen: bool,
-    /// The port to listen on
-    #[arg(long, value_name = "N", default_value_t = 10043, requires = "listen")]
-    port: u16,
+    port: Option<u16>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status> {
-    if arguments.listen {
-        return listen::serve(arguments.port);
+pub fn run(workspace: &Workspace, parser: lexopt::Parser) -> Result<Status> {
+    let options = parse(parser)?;
+    if options.listen {
+        return listen::serve(workspace, options.port);
     }
-    let given = arguments
-        .number
-        .as_deref()
-        .context("name a problem: ./scripts/new.sh 1000, or ./scripts/new.sh --listen")?;
-    let number = parse_number(given.trim_start_matches("boj").trim_end_matches('/'))
-        .or_else(|| number_in_address(given));
-    let number = number.with_context(|| {
-        format!("{given:?} is not a Baekjoon number or address. Try: ./scripts/new.sh 1000")
-    })?;
-    let name = format!("boj{number}");
-    let settings = Settings {
-        time_limit_ms: 1000,
-        memory_limit_mb: 256,
-        ..Settings::default()
-    };
-    if create(number, &settings)? {
-        println!("set the problem's own limits in {name}/Cargo.toml");
+    let id = identify(workspace, options.name.as_deref())?;
+    let inherited = settings_of_first_solution(workspace, &id)?;
+    let creation = start(workspace, &id, &inherited.clone().unwrap_or_default())?;
+    if creation == Creation::Created && inherited.is_none() {
+        println!("set the problem's own limits in {id}/Cargo.toml");
     }
-    if arguments.paste {
-        let input = ask("input")?;
-        let answer = ask("output")?;
-        ensure!(
-            !answer.trim().is_empty(),
-            "no output was typed, so nothing was saved"
-        );
+    for &helper in &options.helpers {
+        let file = folder_of(workspace, &id).join(helper.file());
+        match create::helper(workspace, &id, helper)? {
+            Creation::Created => println!("created {file}, a skeleton to adapt"),
+            Creation::Existed => println!("{file} exists, and is left as it is"),
+        }
+    }
+    if options.paste {
+        paste_sample(workspace, &id)?;
+    } else if Samples::of(workspace, &id)?.samples.is_empty() {
         println!(
-            "{}",
-            samples::add(&samples_folder(&name), "", &input, &answer)?
+            "add a sample: {} {} --paste",
+            workspace.script("new"),
+            id.short()
         );
-    } else if samples::list(&samples_folder(&name))?.is_empty() {
-        println!("add a sample: ./scripts/new.sh {number} --paste");
     }
-    say_next_step(&name);
+    say_next_step(workspace, &id);
     Ok(Status::Passed)
 }
 
-fn say_next_step(name: &str) {
-    println!("write {name}/src/main.rs, then: ./scripts/check.sh {name} --copy");
-}
-
-fn parse_number(digits: &str) -> Option<u32> {
-    digits.parse().ok().filter(|&number| number > 0)
-}
-
-fn number_in_address(address: &str) -> Option<u32> {
-    let rest = address
-        .trim_start_matches("https://")
-        .trim_start_matches("http://")
-        .trim_start_matches("www.");
-    let rest = rest
-        .strip_prefix("acmicpc.net/problem/")
-        .or(rest.strip_prefix("boj.kr/"))?;
-    parse_number(rest.split(['?', '#']).next()?.trim_end_matches('/'))
-}
-
-fn ask(what: &str) -> Result<String> {
-    println!("paste the example's {what}, then press Ctrl-D:");
-    let (mut bytes, mut chunk) = (Vec::new(), [0; 8192]);
-    // A terminal hands over whole lines. Anything less, be it nothing or half a line, means Ctrl-D.
-    while let count @ 1.. = stdin().read(&mut chunk)? {
-        bytes.extend(&chunk[..count]);
-        if stdin().is_terminal() && !bytes.ends_with(b"\n") {
-            println!();
-            break;
+fn parse(mut parser: lexopt::Parser) -> Result<Options> {
+    let mut options = Options::default();
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Long("paste") => options.paste = true,
+            Long("checker") => options.helpers.push(Helper::Checker),
+            Long("interactor") => options.helpers.push(Helper::Interactor),
+            Long("listen") => options.listen = true,
+            Long("port") => options.port = Some(parser.value()?.parse().context("--port")?),
+            Value(name) if options.name.is_none() => options.name = Some(name.string()?),
+            _ => return Err(unexpected(argument)),
         }
     }
-    let text = String::from_utf8(bytes).context("cannot read the example")?;
-    // Linux drops the rest of a typed line without a word.
-    let cut = stdin().is_terminal() && text.lines().any(|line| line.len() >= 4095);
+    let is_for_one_problem = options.name.is_some() || options.paste || !options.helpers.is_empty();
     ensure!(
-        !cut,
-        "the terminal cuts lines at 4,095 bytes, so nothing was saved. Save this example as files"
+        !options.listen || !is_for_one_problem,
+        "--listen takes no other argument but --port"
     );
-    Ok(text)
+    ensure!(
+        options.listen || options.port.is_none(),
+        "--port goes with --listen"
+    );
+    ensure!(
+        options.helpers.len() < 2,
+        "a problem has a checker or an interactor, not both"
+    );
+    Ok(options)
 }
 
-pub(super) fn template(name: &str) -> Result<String> {
-    read_text(&Path::new("scripts/templates").join(name))
+fn identify(workspace: &Workspace, name: Option<&str>) -> Result<ProblemId> {
+    let new = workspace.script("new");
+    let Some(name) = name else {
+        bail!("name a problem: {new} 1000, or {new} --listen");
+    };
+    let is_usable = |id: &ProblemId| id.is_well_formed() || find::is_problem(workspace, id);
+    let typed = ProblemId::typed(name.trim_end_matches('/')).filter(is_usable);
+    typed.or_else(|| ProblemId::in_address(name)).with_context(|| {
+        format!("{name:?} is not a Baekjoon number or address. Try {new} 1000, or {new} 1000_dfs for a second solution")
+    })
 }
 
-/// Creates the problem unless it exists, says which, and returns whether it did.
-fn create(number: u32, settings: &Settings) -> Result<bool> {
-    let name = format!("boj{number}");
-    let Settings {
-        title,
-        time_limit_ms,
-        memory_limit_mb,
-        interactive,
-        ..
-    } = settings;
-    let is_new = !Path::new(&name).exists();
-    if is_new {
-        let fill = |name: &str| -> Result<String> {
-            Ok(template(name)?
-                .replace("{{number}}", &number.to_string())
-                .replace("{{time-limit-ms}}", &time_limit_ms.to_string())
-                .replace(
-                    "{{memory-limit-mb}}",
-                    &format!(
-                        "{memory_limit_mb}{}",
-                        if *interactive {
-                            "\ninteractive = true"
-                        } else {
-                            ""
-                        }
-                    ),
-                ))
-        };
-        // The title goes in last, and quoted, so that nothing in it is taken for a placeholder or for TOML.
-        let manifest = fill("manifest.toml")?
-            .replace("{{title}}", &toml::Value::from(title.as_str()).to_string());
-        manifest
-            .parse::<toml::Table>()
-            .context("scripts/templates/manifest.toml does not give valid TOML")?;
-        // The folder appears whole or not at all: half a crate would stop Cargo for every problem.
-        let staging = tempfile::Builder::new().prefix(".new-").tempdir_in(".")?;
-        let folder = staging.path().join(&name);
-        fs::create_dir_all(folder.join("src"))?;
-        fs::write(folder.join("Cargo.toml"), manifest)?;
-        fs::write(folder.join("src/main.rs"), fill("main.rs")?)?;
-        fs::rename(folder, &name).with_context(|| format!("cannot create {name}"))?;
-        println!("created {name}/ with limits of {time_limit_ms} ms and {memory_limit_mb} MB");
-    } else {
-        ensure!(
-            Path::new(&name).join("Cargo.toml").exists(),
-            "{name} exists, but has no Cargo.toml. Move it away first"
-        );
-        println!("{name}/ exists, and is left as it is");
+fn settings_of_first_solution(workspace: &Workspace, id: &ProblemId) -> Result<Option<Settings>> {
+    let first = id.first_solution();
+    if find::is_problem(workspace, id) || !find::is_problem(workspace, &first) {
+        return Ok(None);
     }
-    fs::create_dir_all(samples_folder(&name))?;
-    // In a group of its own, Ctrl-C lets it finish.
-    let cargo = Command::new("cargo")
-        .args(["update", "--workspace", "--offline", "--quiet"])
-        .process_group(0)
-        .output();
-    let cargo = cargo.context("cannot run cargo. Install Rust from https://rustup.rs")?;
-    if !cargo.status.success() {
+    Ok(Some(Problem::load(workspace, &first)?.settings))
+}
+
+/// Creates the problem unless it exists, and says which.
+fn start(workspace: &Workspace, id: &ProblemId, settings: &Settings) -> Result<Creation> {
+    let creation = create::problem(workspace, id, settings)?;
+    match creation {
+        Creation::Created => println!(
+            "created {id}/ with limits of {} ms and {} MB",
+            settings.time_limit_ms, settings.memory_limit_mb
+        ),
+        Creation::Existed => println!("{id}/ exists, and is left as it is"),
+    }
+    if let Err(complaint) = create::update_lock_file(workspace)? {
+        let report = Report::new(workspace, &stdout());
         eprint!(
-            "Cargo.lock is not updated, because Cargo says:\n{}",
-            String::from_utf8_lossy(&cargo.stderr)
+            "{}",
+            report.lock_file_not_updated(&find::survey(workspace)?.strays, &complaint)
         );
     }
-    Ok(is_new)
+    Ok(creation)
+}
+
+fn paste_sample(workspace: &Workspace, id: &ProblemId) -> Result<()> {
+    let folder = samples::folder(workspace, id);
+    let save = |input: &str, answer: Option<&str>| -> Result<()> {
+        let added = samples::add(&folder, Origin::Example, input, answer)?;
+        print!("{}", Report::new(workspace, &stdout()).added(&added));
+        Ok(())
+    };
+    if has_interactor(workspace, id) {
+        let input = paste::ask_again_if_blank("what the interactor is to read from its file")?;
+        return save(
+            &input.context("no input was typed, so nothing was saved")?,
+            None,
+        );
+    }
+    let input = paste::ask("the example's input")?;
+    let error = match paste::ask_again_if_blank("the example's output") {
+        Ok(Some(answer)) => return save(&input, Some(&answer)),
+        Ok(None) => anyhow!("no output was typed"),
+        Err(error) => error,
+    };
+    ensure!(!input.trim().is_empty(), "{error:#}, so nothing was saved");
+    save(&input, None)?;
+    bail!("{error:#}. The input is kept: write its .out, or paste the whole example again")
+}
+
+fn has_interactor(workspace: &Workspace, id: &ProblemId) -> bool {
+    let interactor =
+        Problem::load(workspace, id).and_then(|problem| problem.helper(Helper::Interactor));
+    matches!(interactor, Ok(Some(_)))
+}
+
+fn say_next_step(workspace: &Workspace, id: &ProblemId) {
+    println!(
+        "write {id}/src/main.rs, then: {} {id} --copy",
+        workspace.script("check")
+    );
 }

@@ -1,0 +1,262 @@
+//! Turns a source file into a program: bundle it, compile it, and keep it in the cache.
+//!
+//! Work is skipped at two points. If no file that went into the last bundle has changed, nothing is
+//! bundled. If the new bundle is the same text, as after an edit to an unused module, nothing is
+//! compiled.
+
+mod cache;
+mod compiler;
+mod trim;
+
+pub use compiler::{judge_arguments, Checks, Compiler};
+
+use crate::bundle::{bundle, CompileError, Inputs, Keep, LineMap, Listing, Request};
+use crate::problem::{Helper, Problem, ProblemId, Source};
+use crate::workspace::{Location, Workspace};
+use anyhow::{Context, Result};
+use cache::{Cached, Entry, Stamp};
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use tempfile::TempPath;
+
+const SUBMISSION: &str = "submission";
+
+/// What to build.
+pub struct Recipe {
+    pub source: Source,
+    pub checks: Checks,
+    /// Its folder within the cache, two levels deep: `boj1000/submission`.
+    pub name: String,
+}
+
+impl Recipe {
+    pub fn submission(problem: &Problem, checks: Checks) -> Self {
+        Self {
+            source: problem.solution(),
+            checks,
+            name: format!("{}/{SUBMISSION}{}", problem.id, checks.suffix()),
+        }
+    }
+
+    /// `None` if the problem has no such helper.
+    pub fn helper(problem: &Problem, helper: Helper) -> Result<Option<Self>> {
+        let checks = Checks {
+            // Or a wrapped result would be saved as the answer.
+            overflow: helper == Helper::Naive,
+            ..Checks::default()
+        };
+        Ok(problem.helper(helper)?.map(|source| Self {
+            source,
+            checks,
+            name: format!("{}/{}", problem.id, helper.name()),
+        }))
+    }
+}
+
+/// The one file that a program was compiled from.
+pub struct Bundled {
+    /// The user's file that it starts with.
+    pub origin: Location,
+    pub text: String,
+    /// Where the cache keeps the text.
+    pub file: Location,
+    pub lines: LineMap,
+    /// Choosing among the library's modules failed, so it has them all.
+    pub has_everything: bool,
+}
+
+/// A program in the cache. Its entry stays locked until this is turned into something else.
+pub struct Built {
+    bundled: Bundled,
+    entry: Entry,
+}
+
+/// A program that is ready to run.
+pub struct Program {
+    pub bundled: Bundled,
+    /// A link of its own, which a rebuild by another command cannot replace.
+    pub executable: TempPath,
+}
+
+impl Built {
+    pub fn into_bundled(self) -> Bundled {
+        self.bundled
+    }
+
+    pub fn link_into(self, folder: &Path) -> Result<Program> {
+        let cached = self.entry.executable();
+        let link = |link: &Path| {
+            fs::hard_link(&cached, link).or_else(|_| fs::copy(&cached, link).map(drop))
+        };
+        let executable = tempfile::Builder::new()
+            .prefix("Main")
+            .make_in(folder, link)?;
+        Ok(Program {
+            bundled: self.bundled,
+            executable: executable.into_temp_path(),
+        })
+    }
+}
+
+pub struct Builder<'a> {
+    workspace: &'a Workspace,
+    pub compiler: Compiler,
+    files_used: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self {
+            workspace,
+            compiler: Compiler::from_environment(workspace),
+            files_used: Mutex::default(),
+        }
+    }
+
+    /// The inner error is the fault of the user's Rust. The outer one is the command's.
+    pub fn build(&self, recipe: &Recipe) -> Result<Result<Built, CompileError>> {
+        let entry = Entry::lock(self.workspace.cache().join(&recipe.name))?;
+        let method = self.method(recipe)?;
+        let cached = match entry.read(&method) {
+            Some(cached)
+                if cached.stamp.inputs.are_unchanged() && self.has_compiled(&cached)? =>
+            {
+                self.note_files(&cached.stamp.inputs);
+                let bundled = bundled(recipe, &entry, cached, Keep::Needed);
+                return Ok(Ok(Built { bundled, entry }));
+            }
+            outdated => outdated,
+        };
+
+        let mut inputs = Inputs::new(self.workspace.root());
+        let compiled = self.bundle_and_compile(recipe, &entry, cached.as_ref(), &mut inputs);
+        self.note_files(&inputs);
+        let (listing, keep) = match compiled? {
+            Ok(compiled) => compiled,
+            Err(error) => return Ok(Err(error)),
+        };
+        let stamp = Stamp {
+            method,
+            compiler: self.compiler.version()?.to_owned(),
+            text_hash: xtask_text::hash(listing.text.as_bytes()),
+            inputs,
+            lines: listing.lines,
+        };
+        entry.write_stamp(&stamp)?;
+        trim::after_build(&self.workspace.cache(), &entry)?;
+        let text = listing.text;
+        let bundled = bundled(recipe, &entry, Cached { stamp, text }, keep);
+        Ok(Ok(Built { bundled, entry }))
+    }
+
+    /// Builds a program, and links it into `folder`.
+    pub fn program(&self, recipe: &Recipe, folder: &Path) -> Result<Result<Program, CompileError>> {
+        match self.build(recipe)? {
+            Ok(built) => built.link_into(folder).map(Ok),
+            Err(error) => Ok(Err(error)),
+        }
+    }
+
+    /// Whether the cache has some build of the problem's submission, current or not.
+    pub fn remembers(&self, id: &ProblemId) -> bool {
+        let folder = self.workspace.cache().join(id.to_string()).join(SUBMISSION);
+        folder.join(compiler::EXECUTABLE).exists()
+    }
+
+    /// Every file that a build has depended on, even one that failed.
+    pub fn into_files_used(self) -> BTreeSet<PathBuf> {
+        self.files_used.into_inner().expect("no build panics")
+    }
+
+    fn note_files(&self, inputs: &Inputs) {
+        self.files_used
+            .lock()
+            .expect("no build panics")
+            .extend(inputs.paths());
+    }
+
+    /// It names the sources by their absolute paths, since a cache may be copied with its workspace.
+    fn method(&self, recipe: &Recipe) -> Result<String> {
+        let bundler = self.workspace.scripts_program();
+        let bundler_date = fs::metadata(&bundler).and_then(|file| file.modified());
+        let bundler_date = bundler_date.with_context(|| format!("cannot find {bundler}"))?;
+        let arguments = compiler::arguments(&recipe.source.edition, recipe.checks);
+        let main = recipe.source.main.path();
+        Ok(format!(
+            "{main:?} {:?} {arguments:?} {bundler_date:?}",
+            self.compiler.command()
+        ))
+    }
+
+    fn has_compiled(&self, cached: &Cached) -> Result<bool> {
+        Ok(cached.stamp.compiler == self.compiler.version()?)
+    }
+
+    /// What only a macro's expansion spells out can hide a needed module. So after a compile error,
+    /// it tries again with the whole library, where the errors are surely real.
+    fn bundle_and_compile(
+        &self,
+        recipe: &Recipe,
+        entry: &Entry,
+        cached: Option<&Cached>,
+        inputs: &mut Inputs,
+    ) -> Result<Result<(Listing, Keep), CompileError>> {
+        let needed = match bundle(&self.request(recipe, Keep::Needed), inputs)? {
+            Ok(listing) => listing,
+            Err(error) => return Ok(Err(error)),
+        };
+        let Err(error) = self.compile(recipe, entry, cached, &needed)? else {
+            return Ok(Ok((needed, Keep::Needed)));
+        };
+        match bundle(&self.request(recipe, Keep::Everything), inputs) {
+            Ok(Ok(whole)) if whole.text != needed.text => {
+                let compiled = self.compile(recipe, entry, None, &whole)?;
+                Ok(compiled.map(|()| (whole, Keep::Everything)))
+            }
+            _ => Ok(Err(error)),
+        }
+    }
+
+    fn request<'r>(&'r self, recipe: &'r Recipe, keep: Keep) -> Request<'r> {
+        Request {
+            root: self.workspace.root(),
+            manifest: recipe.source.manifest.path(),
+            main: recipe.source.main.path(),
+            keep,
+        }
+    }
+
+    /// Leaves the listing and its executable in the entry, unless they are there already.
+    fn compile(
+        &self,
+        recipe: &Recipe,
+        entry: &Entry,
+        cached: Option<&Cached>,
+        listing: &Listing,
+    ) -> Result<Result<(), CompileError>> {
+        if let Some(cached) = cached {
+            if cached.text == listing.text && self.has_compiled(cached)? {
+                return Ok(Ok(()));
+            }
+        }
+        entry.empty();
+        entry.write_source(&listing.text)?;
+        let arguments = compiler::arguments(&recipe.source.edition, recipe.checks);
+        let compiled =
+            self.compiler
+                .compile(entry.folder.path(), &arguments, entry.shared_lock()?)?;
+        Ok(compiled.map_err(|errors| CompileError(listing.lines.translate_diagnostics(&errors))))
+    }
+}
+
+fn bundled(recipe: &Recipe, entry: &Entry, cached: Cached, keep: Keep) -> Bundled {
+    Bundled {
+        origin: recipe.source.main.clone(),
+        text: cached.text,
+        file: entry.source(),
+        lines: cached.stamp.lines,
+        has_everything: keep == Keep::Everything,
+    }
+}

@@ -1,0 +1,58 @@
+//! Reads a panic out of a program's standard error.
+
+use crate::bundle::FILE_NAME;
+
+#[derive(Debug, PartialEq)]
+pub struct Panic<'a> {
+    /// All that the program wrote before it.
+    pub earlier: &'a str,
+    /// `Main.rs:3:5`, or a place in std.
+    pub place: &'a str,
+    /// Its first line.
+    pub message: &'a str,
+    /// The places in `Main.rs` that the backtrace names, innermost first.
+    pub frames: Vec<&'a str>,
+}
+
+impl<'a> Panic<'a> {
+    pub fn find(stderr: &'a str) -> Option<Self> {
+        let (before, rest) = stderr.split_once(" panicked at ")?;
+        let (place, rest) = rest.split_once(":\n")?;
+        let backtrace = rest.split_once("stack backtrace:").unwrap_or_default().1;
+        let frame = |line: &'a str| Some(&line[line.rfind(&format!("/{FILE_NAME}:"))? + 1..]);
+        Some(Self {
+            earlier: &before[..before.rfind("thread '")?],
+            place,
+            message: rest.lines().next().unwrap_or_default(),
+            frames: backtrace.lines().filter_map(frame).collect(),
+        })
+    }
+
+    /// One that the judge's build would let wrap. Dividing `MIN` by -1 panics there too.
+    pub fn is_wrapping(&self) -> bool {
+        let is_division = self.message.contains("divide") || self.message.contains("remainder");
+        self.message.starts_with("attempt to ")
+            && self.message.ends_with("with overflow")
+            && !is_division
+    }
+}
+
+/// Drops a panic's thread, whose id differs between runs, and its advice on backtraces.
+pub fn without_panic_noise(stderr: &str) -> String {
+    // Most output has no panic in it, and may be long.
+    let Some(start) = stderr.find("thread '") else {
+        return stderr.to_owned();
+    };
+    let mut text = stderr[..start].trim_end_matches('\n').to_owned();
+    if !text.is_empty() {
+        text.push('\n');
+    }
+    for line in stderr[start..].split_inclusive('\n') {
+        match line.find("panicked at ") {
+            Some(at) if line.starts_with("thread '") => text += &line[at..],
+            _ if line.starts_with("note: run with `RUST_BACKTRACE") => {}
+            _ => text += line,
+        }
+    }
+    text
+}

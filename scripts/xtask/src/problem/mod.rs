@@ -1,0 +1,215 @@
+//! A problem: its manifest, its programs and its samples.
+//!
+//! Manifests are read directly. Cargo is not asked, because one broken problem stops it for all.
+
+pub mod create;
+pub mod find;
+mod id;
+mod sample_names;
+pub mod samples;
+
+pub use id::ProblemId;
+
+use crate::workspace::{Location, Workspace};
+use anyhow::{bail, ensure, Context, Result};
+use serde::Deserialize;
+use std::time::Duration;
+use toml::Value;
+
+/// `[package.metadata.judge]`.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    #[serde(default)]
+    pub title: String,
+    #[serde(default)]
+    pub url: String,
+    pub time_limit_ms: u32,
+    pub memory_limit_mb: u32,
+    pub tolerance: Option<f64>,
+    #[serde(default)]
+    pub interactive: bool,
+    #[serde(default)]
+    pub unfinished: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            title: String::new(),
+            url: String::new(),
+            time_limit_ms: 1000,
+            memory_limit_mb: 256,
+            tolerance: None,
+            interactive: false,
+            unfinished: false,
+        }
+    }
+}
+
+impl Settings {
+    pub fn time_limit(&self) -> Duration {
+        Duration::from_millis(self.time_limit_ms.into())
+    }
+
+    pub fn memory_limit_bytes(&self) -> u64 {
+        u64::from(self.memory_limit_mb) << 20
+    }
+
+    fn read(manifest: &Value) -> Result<Self> {
+        let table =
+            field(manifest, "package.metadata.judge").context("no [package.metadata.judge]")?;
+        let settings: Self = table
+            .clone()
+            .try_into()
+            .context("in [package.metadata.judge]")?;
+        ensure!(
+            settings.time_limit_ms > 0 && settings.memory_limit_mb > 0,
+            "the limits must be above 0"
+        );
+        ensure!(
+            (0.0..1.0).contains(&settings.tolerance.unwrap_or(0.0)),
+            "tolerance must be at least 0 and below 1, as 1e-6 is"
+        );
+        Ok(settings)
+    }
+}
+
+/// An optional program that helps to judge a solution.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Helper {
+    Checker,
+    Interactor,
+    Naive,
+    Generator,
+}
+
+impl Helper {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+            Self::Naive => "naive",
+            Self::Generator => "generate",
+        }
+    }
+
+    /// Its source, within a problem's folder.
+    pub fn file(self) -> &'static str {
+        match self {
+            Self::Checker => "checker.rs",
+            Self::Interactor => "interactor.rs",
+            Self::Naive => "stress/naive.rs",
+            Self::Generator => "stress/generate.rs",
+        }
+    }
+}
+
+/// A Rust program, and the crate whose dependencies and edition it has.
+#[derive(Clone)]
+pub struct Source {
+    pub main: Location,
+    pub manifest: Location,
+    pub edition: String,
+}
+
+pub struct Problem<'a> {
+    pub workspace: &'a Workspace,
+    pub id: ProblemId,
+    pub settings: Settings,
+    /// Its own `rust-version`, as opposed to the workspace's.
+    pub rust_version: Option<String>,
+    edition: String,
+}
+
+impl<'a> Problem<'a> {
+    pub fn load(workspace: &'a Workspace, id: &ProblemId) -> Result<Self> {
+        let location = manifest_of(workspace, id);
+        let manifest = read_manifest(&location)?;
+        let settings = Settings::read(&manifest).with_context(|| location.to_string())?;
+        let edition = edition(workspace, &manifest).with_context(|| location.to_string())?;
+        let rust_version = match field(&manifest, "package.rust-version").and_then(Value::as_str) {
+            Some(version) => Some(version.to_owned()),
+            None if edition == "2024" => Some("1.85".to_owned()),
+            None => None,
+        };
+        Ok(Self {
+            workspace,
+            id: id.clone(),
+            settings,
+            rust_version,
+            edition,
+        })
+    }
+
+    pub fn folder(&self) -> Location {
+        folder_of(self.workspace, &self.id)
+    }
+
+    pub fn solution(&self) -> Source {
+        self.source("src/main.rs")
+    }
+
+    /// Its own helper, or else that of the problem's first solution.
+    pub fn helper(&self, helper: Helper) -> Result<Option<Source>> {
+        let own = self.source(helper.file());
+        if own.main.exists() {
+            return Ok(Some(own));
+        }
+        let first = self.id.first_solution();
+        if !folder_of(self.workspace, &first)
+            .join(helper.file())
+            .exists()
+        {
+            return Ok(None);
+        }
+        Problem::load(self.workspace, &first)?.helper(helper)
+    }
+
+    pub fn source(&self, file: &str) -> Source {
+        Source {
+            main: self.folder().join(file),
+            manifest: manifest_of(self.workspace, &self.id),
+            edition: self.edition.clone(),
+        }
+    }
+}
+
+pub fn folder_of(workspace: &Workspace, id: &ProblemId) -> Location {
+    workspace.at(id.to_string())
+}
+
+fn manifest_of(workspace: &Workspace, id: &ProblemId) -> Location {
+    folder_of(workspace, id).join("Cargo.toml")
+}
+
+/// Reads that one setting alone, since the others of an unfinished problem may be wrong too.
+pub fn is_unfinished(workspace: &Workspace, id: &ProblemId) -> bool {
+    read_manifest(&manifest_of(workspace, id)).is_ok_and(|manifest| {
+        field(&manifest, "package.metadata.judge.unfinished") == Some(&Value::Boolean(true))
+    })
+}
+
+pub fn read_manifest(location: &Location) -> Result<Value> {
+    toml::from_str(&location.read()?).with_context(|| location.to_string())
+}
+
+/// The value under a dotted key, such as `package.edition`.
+pub fn field<'a>(manifest: &'a Value, dotted: &str) -> Option<&'a Value> {
+    dotted
+        .split('.')
+        .try_fold(manifest, |value, key| value.get(key))
+}
+
+fn edition(workspace: &Workspace, manifest: &Value) -> Result<String> {
+    let mut edition = field(manifest, "package.edition").cloned();
+    let is_inherited = edition.as_ref().is_some_and(Value::is_table);
+    if is_inherited {
+        let root = read_manifest(&workspace.manifest())?;
+        edition = field(&root, "workspace.package.edition").cloned();
+    }
+    match edition.as_ref().and_then(Value::as_str) {
+        Some(edition @ ("2021" | "2024")) => Ok(edition.to_owned()),
+        _ => bail!("the edition must be 2021 or 2024"),
+    }
+}

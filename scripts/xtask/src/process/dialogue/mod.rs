@@ -1,0 +1,191 @@
+//! Runs a solution against an interactor, so that the result does not depend on which is quicker.
+//!
+//! | event | what follows |
+//! | --- | --- |
+//! | the interactor accepts | the solution gets the end of its input, and must still end cleanly |
+//! | the interactor rejects | the solution is killed: nothing that it does now matters |
+//! | the solution ends cleanly | the interactor gets the end of its input |
+//! | the solution fails | the interactor is not told. It may reject what was said, or else waits and is killed |
+//! | each waits for the other | both are killed |
+
+mod channel;
+
+use super::family::{kill_and_reap, Activity};
+use super::supervised::{Streams, Supervised};
+use super::system::{wait_for_child, Exit};
+use super::warden::{emptied, Reply, Warden};
+use super::{Close, Dialogue, Ending, Measured, Speaker, Spec};
+use anyhow::Result;
+use channel::{Channel, Recorder};
+use std::fs::File;
+
+/// The two are not looked at in the same instant, so a lively dialogue can seem stuck for a tick.
+const TICKS_TO_BE_STUCK: u32 = 30;
+
+struct Party {
+    program: Supervised,
+    /// `None` while it runs.
+    measured: Option<Measured>,
+}
+
+impl Party {
+    fn start(
+        warden: &Warden,
+        spec: &Spec,
+        hears: &Channel,
+        says: &Channel,
+        stderr: &File,
+    ) -> Result<Self> {
+        let streams = Streams {
+            stdin: hears.for_listener()?,
+            stdout: says.for_speaker()?,
+            stderr: emptied(stderr)?,
+        };
+        Ok(Self {
+            program: Supervised::start(spec, streams, &warden.work_folder)?,
+            measured: None,
+        })
+    }
+
+    /// Whether it ended cleanly.
+    fn end(&mut self, exit: Exit) -> bool {
+        let measured = self.program.measure(exit);
+        self.measured = Some(measured);
+        self.program.family.kill();
+        measured.ending == Ending::Exited(0)
+    }
+
+    /// Whether it has ended or is waiting for the other, which is not held against it.
+    fn is_still(&mut self) -> bool {
+        self.measured.is_some()
+            || self.program.look(Activity::WaitingOnStream) == Activity::WaitingOnStream
+    }
+
+    fn kill(&self) {
+        if self.measured.is_none() {
+            self.program.family.kill();
+        }
+    }
+}
+
+struct Table {
+    solution: Party,
+    interactor: Party,
+    to_solution: Channel,
+    to_interactor: Channel,
+    still_ticks: u32,
+    close: Close,
+}
+
+pub(super) fn hold(warden: &Warden, dialogue: &Dialogue) -> Result<Reply> {
+    let recorder = Recorder::default();
+    let mut table = Table::lay(
+        warden,
+        dialogue,
+        Some(&recorder).filter(|_| dialogue.is_recorded),
+    )?;
+    let (solution, interactor) = loop {
+        match wait_for_child()? {
+            Some(exit) => table.on_exit(exit)?,
+            None if warden.is_abandoned() => table.kill_both(),
+            None => table.on_tick(),
+        }
+        if let Some(both) = table.solution.measured.zip(table.interactor.measured) {
+            break both;
+        }
+    };
+    kill_and_reap(&[
+        table.solution.program.family.leader,
+        table.interactor.program.family.leader,
+    ]);
+    table.to_solution.finish();
+    table.to_interactor.finish();
+    Ok(Reply::Dialogue {
+        close: table.close,
+        solution,
+        interactor,
+        transcript: recorder.transcript(),
+    })
+}
+
+impl Table {
+    fn lay(warden: &Warden, dialogue: &Dialogue, recorder: Option<&Recorder>) -> Result<Self> {
+        let to_solution = Channel::open(Speaker::Interactor, recorder)?;
+        let to_interactor = Channel::open(Speaker::Solution, recorder)?;
+        let stderr = &warden.capture.interactor_stderr;
+        let mut interactor = Party::start(
+            warden,
+            &dialogue.interactor,
+            &to_interactor,
+            &to_solution,
+            stderr,
+        )?;
+        let stderr = &warden.capture.stderr;
+        let mut solution = Party::start(
+            warden,
+            &dialogue.solution,
+            &to_solution,
+            &to_interactor,
+            stderr,
+        )
+        .inspect_err(|_| kill_and_reap(&[interactor.program.family.leader]))?;
+        solution
+            .program
+            .family
+            .exclude(interactor.program.family.leader);
+        interactor
+            .program
+            .family
+            .exclude(solution.program.family.leader);
+        Ok(Self {
+            solution,
+            interactor,
+            to_solution,
+            to_interactor,
+            still_ticks: 0,
+            close: Close::Decided,
+        })
+    }
+
+    fn on_exit(&mut self, exit: Exit) -> Result<()> {
+        self.still_ticks = 0;
+        if exit.id == self.solution.program.family.leader {
+            self.to_solution.discard_the_rest()?;
+            if self.solution.end(exit) {
+                self.to_interactor.close();
+            }
+        } else if exit.id == self.interactor.program.family.leader {
+            self.to_interactor.discard_the_rest()?;
+            if self.interactor.end(exit) {
+                self.to_solution.close();
+            } else {
+                self.solution.kill();
+            }
+        }
+        Ok(())
+    }
+
+    fn on_tick(&mut self) {
+        let solution_is_still = self.solution.is_still();
+        let interactor_is_still = self.interactor.is_still();
+        if solution_is_still && interactor_is_still {
+            self.still_ticks += 1;
+        } else {
+            self.still_ticks = 0;
+        }
+        if self.still_ticks == TICKS_TO_BE_STUCK && self.close == Close::Decided {
+            let has_failed = |measured: Measured| measured.ending != Ending::Exited(0);
+            self.close = if self.solution.measured.is_some_and(has_failed) {
+                Close::Undecided
+            } else {
+                Close::Deadlock
+            };
+            self.kill_both();
+        }
+    }
+
+    fn kill_both(&self) {
+        self.solution.kill();
+        self.interactor.kill();
+    }
+}

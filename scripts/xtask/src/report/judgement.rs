@@ -1,0 +1,214 @@
+//! Words one run: its verdict, and why it did not pass.
+
+use super::text::{excerpt, line, printable, section, INDENT, MESSAGE_LINES};
+use super::{Report, GREEN, RED};
+use crate::compile::Bundled;
+use crate::judge::{
+    without_panic_noise, Case, Crash, Finding, HelperFailure, HelperFault, Judgement, Uncompilable,
+    Verdict,
+};
+use crate::problem::samples::Sample;
+use crate::problem::{Problem, Settings};
+use crate::process::{Measured, MEGABYTE};
+use xtask_text::Lead;
+
+/// A space at the end of a line is looked for in this much of the input.
+const LINES_SEARCHED: usize = 1000;
+
+impl Report<'_> {
+    pub(super) fn badge(self, verdict: Option<Verdict>) -> String {
+        let name = verdict.map_or("?".to_owned(), |verdict| format!("{verdict:?}"));
+        let colour = if verdict == Some(Verdict::AC) {
+            GREEN
+        } else {
+            RED
+        };
+        self.paint(colour, &format!("{name:<3}"))
+    }
+
+    /// `name` is padded to `width`.
+    pub fn headline(
+        self,
+        name: &str,
+        width: usize,
+        judgement: &Judgement,
+        settings: &Settings,
+    ) -> String {
+        let badge = self.badge(judgement.finding.verdict());
+        let usage = usage(judgement.outcome.measured, settings);
+        format!("  {badge} {:width$} {usage}\n", printable(name))
+    }
+
+    pub fn unreadable_sample(self, name: &str, width: usize, error: &anyhow::Error) -> String {
+        format!(
+            "  {} {:width$} {error:#}\n",
+            self.badge(None),
+            printable(name)
+        )
+    }
+
+    pub fn missing_answer(self, sample: &Sample) -> String {
+        line(&format!(
+            "not judged: {} is missing",
+            sample.new_answer_file
+        ))
+    }
+
+    /// What the run itself shows about why it did not pass.
+    pub fn details(self, problem: &Problem, case: &Case, judgement: &Judgement) -> String {
+        let Judgement { finding, outcome } = judgement;
+        let mut text = self.cause(problem, finding) + &section("input", &case.input);
+        if let Finding::HelperFailed(_) = finding {
+            return text;
+        }
+        let ends_in_space = |line: &str| line.ends_with([' ', '\t']);
+        if let Some(at) = case
+            .input
+            .lines()
+            .take(LINES_SEARCHED)
+            .position(ends_in_space)
+        {
+            text += &line(&format!(
+                "note: input line {} ends in a space, as the judge's input may",
+                at + 1
+            ));
+        }
+        text += &match finding {
+            Finding::WrongWhitespace(differences) => self.diff(differences, true),
+            Finding::WrongTokens(differences, _) => self.diff(differences, false),
+            _ => section("printed", &String::from_utf8_lossy(&outcome.stdout)),
+        };
+        if outcome.stdout.is_empty()
+            && matches!(finding, Finding::WrongTokens(..) | Finding::Unanswered)
+        {
+            text += &line(
+                "it printed nothing. Note that process::exit flushes no Printer or BufWriter",
+            );
+        }
+        text + &section("standard error", &without_panic_noise(&outcome.stderr))
+    }
+
+    fn cause(self, problem: &Problem, finding: &Finding) -> String {
+        match finding {
+            Finding::Accepted
+            | Finding::Unanswered
+            | Finding::WrongWhitespace(_)
+            | Finding::WrongTokens(_, None) => String::new(),
+            Finding::Crash(crash) => line(&crash_cause(*crash)),
+            Finding::WroteToStderr => line(WROTE_TO_STDERR),
+            Finding::WrongTokens(_, Some(lead)) => line(&self.lead(problem, *lead)),
+            Finding::Rejected { by, said } => {
+                line(&format!("{by} rejects it")) + &excerpt(said, 6, INDENT)
+            }
+            Finding::Deadlock => line(
+                "each side waits for the other. The solution probably did not flush its output",
+            ),
+            Finding::HelperFailed(failure) => line(&helper_cause(failure)) + &helper_words(failure),
+        }
+    }
+
+    fn lead(self, problem: &Problem, lead: Lead) -> String {
+        match lead {
+            Lead::NegativeZero => "it printed a negative zero. A small negative number keeps its sign when rounded".into(),
+            Lead::CloseNumbers => "the numbers are close. If the problem allows an error, set `tolerance` in Cargo.toml".into(),
+            Lead::OtherOrder => format!(
+                "the right tokens in another order. If any order is allowed: {} {} --checker",
+                self.workspace.script("new"),
+                problem.id.short()
+            ),
+        }
+    }
+
+    /// The last words of `run.sh`. A debug build's time and memory are not the judge's.
+    pub fn live_run(self, judgement: &Judgement, settings: &Settings, is_debug: bool) -> String {
+        let usage = usage(judgement.outcome.measured, settings);
+        let build = if is_debug { " (debug build)" } else { "" };
+        let cause = match judgement.finding {
+            Finding::Crash(crash) => crash_cause(crash),
+            Finding::WroteToStderr => WROTE_TO_STDERR.to_owned(),
+            _ => return format!("{}{build}\n", usage.trim_start()),
+        };
+        format!(
+            "{} {usage}{build}\n{}",
+            self.badge(judgement.finding.verdict()),
+            line(&cause)
+        )
+    }
+
+    pub fn uncompilable(self, failure: &Uncompilable) -> String {
+        match failure {
+            Uncompilable::Solution(error) => {
+                let badge = self.badge(Some(Verdict::CE));
+                format!(
+                    "  {}\n{}",
+                    badge.trim_end(),
+                    excerpt(&error.to_string(), MESSAGE_LINES, "")
+                )
+            }
+            Uncompilable::Helper(source, error) => {
+                format!(
+                    "error: cannot build {source}:\n{}",
+                    excerpt(&error.to_string(), MESSAGE_LINES, "")
+                )
+            }
+        }
+    }
+
+    /// Mostly nothing.
+    pub fn bundling_note(self, submission: &Bundled) -> &'static str {
+        if submission.has_everything {
+            "note: the submission holds all of `common`, as a macro hides which modules it needs\n"
+        } else {
+            ""
+        }
+    }
+}
+
+const WROTE_TO_STDERR: &str =
+    "it wrote to standard error, which the judge may count as RE. common::debug! is safe to submit";
+
+fn usage(measured: Measured, settings: &Settings) -> String {
+    format!(
+        "{:>5} / {} ms {:>6.1} / {} MB",
+        measured.cpu.as_millis(),
+        settings.time_limit_ms,
+        megabytes(measured.peak_bytes),
+        settings.memory_limit_mb
+    )
+}
+
+pub(super) fn megabytes(bytes: u64) -> f64 {
+    bytes as f64 / MEGABYTE as f64
+}
+
+fn crash_cause(crash: Crash) -> String {
+    match crash {
+        Crash::OverTime => "over the time limit".into(),
+        Crash::Asleep => "it slept or waited for longer than the time limit".into(),
+        Crash::OverMemory => "over the memory limit".into(),
+        Crash::StackOverMemory => "stack overflow: the recursion has filled the memory limit".into(),
+        Crash::AllocationFailed => "an allocation failed".into(),
+        Crash::OverOutput { limit } => format!("it printed over {limit} bytes"),
+        Crash::OverFileSize => "it wrote too much to standard error or to a file".into(),
+        Crash::StackOverflow if cfg!(target_os = "macos") => {
+            "stack overflow. macOS allows about 64 MB; for more: fn main() { common::with_large_stack(solve) }".into()
+        }
+        Crash::StackOverflow => "stack overflow".into(),
+        Crash::Panic => "it panicked".into(),
+        Crash::Signal(signal) => format!("killed by signal {signal}"),
+        Crash::Status(status) => format!("exit status {status}"),
+    }
+}
+
+pub(super) fn helper_cause(failure: &HelperFailure) -> String {
+    let cause = match failure.fault {
+        HelperFault::Crash(crash) => crash_cause(crash),
+        HelperFault::BadData => "it does not accept the input or the answer".into(),
+        HelperFault::RejectsTheAnswer => "it rejects the answer itself, given as the output".into(),
+    };
+    format!("{} failed: {cause}", failure.helper)
+}
+
+pub(super) fn helper_words(failure: &HelperFailure) -> String {
+    section("it said", &without_panic_noise(&failure.said))
+}

@@ -1,0 +1,208 @@
+//! Words a stress run.
+
+use super::diagnosis::overflow;
+use super::judgement::{helper_cause, helper_words, megabytes};
+use super::text::{counted, line, section};
+use super::Report;
+use crate::judge::{Arbiter, Case, Finding, HelperFailure, Judge, Overflow};
+use crate::problem::Settings;
+use crate::stress::{Confirmation, Failure, Largest, Progress, Tally, Tester, Values};
+use crate::workspace::Location;
+use std::io::{stderr, IsTerminal};
+
+/// A failing input that lies under `target/`.
+pub struct Kept {
+    pub folder: Location,
+    pub input_file: Location,
+}
+
+/// Replaces the status line on a terminal. `None` removes it.
+pub fn show_progress(progress: Option<Progress>) {
+    let text = match progress {
+        Some(Progress::Cases(cases)) => counted(cases, "case"),
+        Some(Progress::ShrunkTo { bytes }) => counted(bytes, "byte"),
+        Some(Progress::Largest { tried }) => counted(tried, "largest input"),
+        None => String::new(),
+    };
+    if stderr().is_terminal() {
+        eprint!("\r\x1b[K{text}");
+    }
+}
+
+impl Report<'_> {
+    pub fn found(self, failure: &Failure) -> String {
+        let bytes = counted(failure.counterexample.case.input.len(), "byte");
+        format!(
+            "case {} fails, with an input of {bytes}; shrinking\n",
+            failure.number
+        )
+    }
+
+    pub fn not_shrunk(self) -> &'static str {
+        "not shrunk: for that, the generator must take its choices from one common::Random::from_args()\n"
+    }
+
+    /// Nothing if the failure came every time.
+    pub fn unsteady(self, finding: &Finding, confirmation: &Confirmation) -> String {
+        if confirmation.is_steady() {
+            return String::new();
+        }
+        let reason = if finding.is_over_a_limit() {
+            "the failure is so near the limit that it comes and goes".to_owned()
+        } else {
+            let Confirmation { runs, failures } = confirmation;
+            format!("the failure comes and goes: {failures} of {runs} more runs had it. A HashMap's order can do that")
+        };
+        format!("{reason}. A check might pass it, so it is not saved as a sample\n")
+    }
+
+    pub fn kept(self, judge: &Judge, kept: &Kept, needs_debug_build: bool) -> String {
+        let workspace = self.workspace;
+        let id = &judge.problem.id;
+        let command = if judge.has_interactor() {
+            format!(
+                "{} {id} --tests {}",
+                workspace.script("check"),
+                workspace.for_shell(&kept.folder)
+            )
+        } else {
+            let flag = if needs_debug_build { " --debug" } else { "" };
+            format!(
+                "{} {id}{flag} < {}",
+                workspace.script("run"),
+                workspace.for_shell(&kept.input_file)
+            )
+        };
+        format!("kept {}. To repeat it:\n  {command}\n", kept.input_file)
+    }
+
+    pub fn broken_helper(self, failure: &HelperFailure, input: Option<&str>) -> String {
+        let input = section("input", input.unwrap_or_default());
+        format!(
+            "error: {}. Nothing was saved\n{}{input}",
+            helper_cause(failure),
+            helper_words(failure)
+        )
+    }
+
+    /// `None` if the search was worth something.
+    pub fn futile_search(self, tester: &Tester, tally: &Tally) -> Option<String> {
+        let generator = tester.generator_source();
+        let reason = match (tally.distinct_inputs(), &tester.naive) {
+            (0, _) => format!("{generator} printed nothing. Note that process::exit flushes no Printer or BufWriter"),
+            (1, _) => format!("{generator} printed the same input every time. Take its choices from common::Random::from_args()"),
+            (_, Some(naive)) if tally.cases == 0 => {
+                format!("{} did not finish on even the smallest inputs, so no answer was compared", naive.bundled.origin)
+            }
+            _ => return None,
+        };
+        Some(format!("error: {reason}\n"))
+    }
+
+    /// What the search tested, and what it did not.
+    pub fn searched(self, tester: &Tester, tally: &Tally) -> String {
+        let rate = tally.cases as f64 / tally.elapsed.as_secs_f64();
+        let mut text = format!(
+            "no counterexample in {} ({rate:.0} a second): {} of up to {}\n",
+            counted(tally.cases, "case"),
+            counted(tally.distinct_inputs(), "distinct input"),
+            counted(tally.longest_input, "byte")
+        );
+        let scope = match (&tester.judge.arbiter, &tester.naive) {
+            (Arbiter::Interactor(interactor), _) => {
+                format!("{} judged each dialogue", interactor.bundled.origin)
+            }
+            (_, Some(naive)) => format!(
+                "the answers were held against those of {}",
+                naive.bundled.origin
+            ),
+            (Arbiter::Checker(checker), None) if tally.verified == tally.cases => {
+                format!(
+                    "{} judged each output, with no naive answer to hold it against",
+                    checker.bundled.origin
+                )
+            }
+            (Arbiter::Checker(checker), None) => format!(
+                "not tested: whatever {} needs an answer for. For that, write stress/naive.rs",
+                checker.bundled.origin
+            ),
+            (Arbiter::Answer, None) => {
+                "not tested: whether the answers are right. For that, write stress/naive.rs"
+                    .to_owned()
+            }
+        };
+        text += &format!("  {scope}\n");
+        if tally.too_large_for_naive > 0 {
+            let cases = counted(tally.too_large_for_naive, "more case");
+            text += &format!(
+                "  the search backed off from {cases}, too large for the naive solution\n"
+            );
+        }
+        text
+    }
+
+    pub fn largest(self, judge: &Judge, largest: &Largest) -> String {
+        let Settings {
+            time_limit_ms,
+            memory_limit_mb,
+            ..
+        } = judge.problem.settings;
+        let Largest { time, memory, .. } = largest;
+        let answers = if judge.has_interactor() {
+            ""
+        } else {
+            "; their answers were not checked"
+        };
+        let mut text = format!(
+            "{} of up to {} ran within the limits{answers}\n",
+            counted(largest.inputs, "largest input"),
+            counted(largest.longest_input, "byte")
+        );
+        text += &format!(
+            "  worst time:   {} / {time_limit_ms} ms, with {}\n",
+            time.amount.as_millis(),
+            kind(time.values)
+        );
+        text += &format!(
+            "  worst memory: {:.1} / {memory_limit_mb} MB, with {}\n",
+            megabytes(memory.amount),
+            kind(memory.values)
+        );
+        if !largest.has_sizes {
+            text += "  not tested: the problem's true bounds. For that, draw each size with random.size(1..=200_000)\n";
+        }
+        if let Some(harmless) = &largest.harmless_overflow {
+            text += &format!(
+                "  {} also happens where the answer is right\n",
+                overflow(harmless)
+            );
+            text += "  not tested: any overflow after that one. For that, write it with a wrapping_ call\n";
+        }
+        text
+    }
+
+    pub fn largest_fails(self, values: Values, case: &Case) -> String {
+        format!(
+            "a largest input fails, with {} ({})\n",
+            kind(values),
+            counted(case.input.len(), "byte")
+        )
+    }
+
+    pub fn largest_overflow(self, found: &Overflow) -> String {
+        format!("  {}\n", overflow(found))
+            + &line(
+                "The judge's build wraps silently. If you mean it to, say so with a wrapping_ call",
+            )
+    }
+}
+
+fn kind(values: Values) -> &'static str {
+    match values {
+        Values::Random => "values at random",
+        Values::Equal => "all values equal",
+        Values::Lowest => "values at their lowest",
+        Values::Highest => "values at their highest",
+        Values::Ends => "values at either end",
+    }
+}
