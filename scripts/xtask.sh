@@ -23,6 +23,8 @@ xtask_cargo() (
     cd "$BOJ_ROOT/scripts/xtask"
     # RUSTC chooses the compiler for submissions only.
     unset RUSTC CARGO_BUILD_TARGET
+    # Where expect-test rewrites snapshots. It would take the outer workspace.
+    export CARGO_WORKSPACE_DIR="$PWD"
     CARGO_TARGET_DIR=$BOJ_ROOT/target/xtask cargo "$@"
 )
 
