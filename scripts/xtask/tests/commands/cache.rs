@@ -70,3 +70,27 @@ fn checks_at_once_do_not_disturb_each_other() {
         }
     });
 }
+
+#[test]
+fn the_programs_unused_the_longest_make_room() {
+    let workspace = Workspace::solving("");
+    workspace.sample("1", "", "");
+    for age in 1..=6 {
+        let create = |file: &str| {
+            let path = format!("target/judge/boj10{age}/submission/{file}");
+            workspace.put(&path, "");
+            std::fs::File::create(workspace.root.join(path)).unwrap()
+        };
+        create("Main").set_len(90 << 20).unwrap();
+        let last_used = std::time::SystemTime::now() - std::time::Duration::from_secs(age * 100);
+        create("lock").set_modified(last_used).unwrap();
+    }
+    workspace.expect("check 1", 0, &["AC"]);
+    let is_kept = |age| workspace.has(&format!("target/judge/boj10{age}/submission/Main"));
+    assert_eq!(
+        [1, 2, 3, 4, 5, 6].map(is_kept),
+        [true, true, true, true, false, false]
+    );
+    let program = workspace.root.join("target/judge/boj1/submission/Main");
+    assert!(program.metadata().unwrap().len() < 1 << 20);
+}

@@ -3,7 +3,13 @@
 mod bundle;
 mod cache;
 mod check;
+mod checker;
+mod data;
+mod diagnosis;
+mod interactive;
+mod largest;
 mod new;
+mod practice;
 #[path = "../sandbox/mod.rs"]
 mod sandbox;
 mod showpieces;

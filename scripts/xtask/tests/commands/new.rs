@@ -1,5 +1,6 @@
 use crate::support::{expect, Background, Workspace};
 use serde_json::json;
+use std::fs::File;
 use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::os::fd::FromRawFd;
@@ -48,24 +49,49 @@ fn a_failed_start_leaves_no_folder() {
     assert!(!workspace.has("boj1"));
 }
 
-#[test]
-fn paste_saves_the_next_sample() {
-    let workspace = Workspace::solving("");
-    workspace.put("samples/1/1.out", "kept");
+/// Both ends of a terminal at which `keys` have been typed.
+fn typed(keys: &str) -> (File, File) {
     let (mut keyboard, terminal) = unsafe {
         let (mut keyboard, mut terminal) = (0, 0);
         assert_eq!(
             libc::openpty(&mut keyboard, &mut terminal, 0 as _, 0 as _, 0 as _),
             0
         );
-        (
-            std::fs::File::from_raw_fd(keyboard),
-            std::fs::File::from_raw_fd(terminal),
-        )
+        (File::from_raw_fd(keyboard), File::from_raw_fd(terminal))
     };
-    keyboard
-        .write_all("1 2\n\n가\x043\n\x04".as_bytes())
-        .unwrap();
+    keyboard.write_all(keys.as_bytes()).unwrap();
+    (keyboard, terminal)
+}
+
+#[test]
+fn a_ctrl_d_too_many_loses_nothing() {
+    let workspace = Workspace::solving("");
+    for (keys, status, words) in [
+        (
+            "a\n\x04\x04b\n\x04",
+            0,
+            "saved samples/1/1.in and samples/1/1.out",
+        ),
+        ("c\n\x04\x04\x04", 2, "saved samples/1/2.in\n"),
+        ("c\n\x04d\n\x04", 0, "saved samples/1/2.out"),
+    ] {
+        let (_keyboard, terminal) = typed(keys);
+        expect(
+            workspace.script("new 1 --paste").stdin(terminal),
+            status,
+            &[words],
+        );
+    }
+    let saved =
+        ["1.in", "1.out", "2.in", "2.out"].map(|name| workspace.get(&format!("samples/1/{name}")));
+    assert_eq!(saved.concat(), "a\nb\nc\nd\n");
+}
+
+#[test]
+fn paste_saves_the_next_sample() {
+    let workspace = Workspace::solving("");
+    workspace.put("samples/1/1.out", "kept");
+    let (_keyboard, terminal) = typed("1 2\n\n가\x043\n\x04");
     expect(
         workspace.script("new 1 --paste").stdin(terminal),
         0,

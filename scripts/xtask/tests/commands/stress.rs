@@ -151,3 +151,39 @@ fn a_large_failure_that_cannot_shrink_is_still_saved() {
         &["saved samples/1/stress-1.in"],
     );
 }
+
+#[test]
+fn a_generator_that_does_not_vary_is_an_error() {
+    let workspace = summing("values.iter().sum::<i64>()");
+    generate(&workspace, "random.range(0..9);");
+    workspace.expect("stress 1", 2, &["printed nothing"]);
+    generate(&workspace, "random.range(0..9); print!(\"1 5\")");
+    workspace.expect("stress 1", 2, &["the same input every time"]);
+}
+
+#[test]
+fn a_generator_that_calls_exit_still_shrinks() {
+    let workspace = summing("values[0].min(700)");
+    generate(
+        &workspace,
+        "println!(\"1 {}\", random.range(0..=1 << 30)); std::process::exit(0)",
+    );
+    workspace.expect("stress 1 --seed 1 --seconds 100", 1, &[]);
+    assert_eq!(workspace.get("samples/1/stress-1.in"), "1 701\n");
+}
+
+#[test]
+fn a_failure_that_comes_and_goes_is_no_sample() {
+    let by_chance = "values.iter().sum::<i64>() + std::collections::HashSet::from([0, 1]).iter().next().unwrap()";
+    let workspace = summing(by_chance);
+    workspace.expect("stress 1", 1, &["comes and goes", "kept target/stress/"]);
+    let near_the_limit =
+        "{ std::hint::black_box(vec![1u8; 65 << 20]); values.iter().sum::<i64>() }";
+    let other = summing(near_the_limit);
+    other.expect(
+        "stress 1",
+        1,
+        &["MLE", "near the limit", "kept target/stress/"],
+    );
+    assert!(!workspace.has("samples/1") && !other.has("samples/1"));
+}

@@ -3,7 +3,7 @@ use rustix::process::{kill_process_group, Pid, Signal};
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Deref;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{channel, Receiver};
 use std::time::{Duration, Instant};
 
@@ -140,6 +140,10 @@ impl Background {
             });
         }
         Self { child, lines }
+    }
+
+    pub fn take_stdin(&mut self) -> ChildStdin {
+        self.child.stdin.take().unwrap()
     }
 
     /// The next line that holds `words`.
