@@ -1,4 +1,5 @@
-name: CI
+# Judges the solutions. It checks no one's style.
+name: Samples
 
 on: [push, pull_request]
 
@@ -6,15 +7,22 @@ permissions:
   contents: read
 
 jobs:
-  check:
+  judge:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      # A fixed version, so that a new release's lints cannot fail old solutions.
-      - run: rustup toolchain install 1.95.0 --profile minimal --component rustfmt,clippy --no-self-update
-      - run: .ci/run
-        env:
-          RUSTUP_TOOLCHAIN: 1.95.0
+      - name: Install the current compiler and the oldest
+        run: |
+          oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+          rustup toolchain install stable "$oldest" --profile minimal --no-self-update
+          rustup default stable
+          echo "OLDEST_RUSTC=$(rustup which --toolchain "$oldest" rustc)" >>"$GITHUB_ENV"
+      - name: Samples, on the current compiler
+        run: ./scripts/check.sh
+      - name: Samples, on the oldest compiler
+        run: RUSTC=$OLDEST_RUSTC ./scripts/check.sh
+      - name: The libraries' own tests
+        run: cargo test --workspace --exclude 'boj*'
