@@ -19,6 +19,9 @@ pub const MOST_IN_FIRST_SEARCH: u64 = 2000;
 const MOST_FOR_ANY_NAIVE: u64 = 16;
 /// By this case the scale has reached 100, so a generator has had its chance to vary.
 const CASES_TO_VARY: u64 = 64;
+/// Each replay of a longer input takes so long that a shorter failure is worth looking for first.
+const QUICK_TO_SHRINK: usize = 8 << 10;
+const LONGEST_LOOK_FOR_SHORTER: Duration = Duration::from_secs(2);
 const WITNESSES_KEPT: usize = 8;
 
 #[derive(Default)]
@@ -93,6 +96,8 @@ pub struct Search<'a> {
     tester: &'a Tester<'a>,
     on_progress: OnProgress<'a>,
     state: Mutex<State>,
+    /// Inputs of more bytes are passed over.
+    longest: usize,
 }
 
 impl<'a> Search<'a> {
@@ -101,11 +106,32 @@ impl<'a> Search<'a> {
             tester,
             on_progress,
             state: Mutex::default(),
+            longest: usize::MAX,
         }
     }
 
     /// Goes on from where it stopped, with no size more than `most` above its lower bound.
     pub fn run(&mut self, deadline: Instant, most: u64) -> Result<Option<Found>> {
+        Ok(match self.find_first(deadline, most)? {
+            Some(Found::Failure(failure)) => Some(Found::Failure(self.or_shorter(failure, most)?)),
+            other => other,
+        })
+    }
+
+    fn or_shorter(&mut self, mut failure: Box<Failure>, most: u64) -> Result<Box<Failure>> {
+        let deadline = Instant::now() + LONGEST_LOOK_FOR_SHORTER;
+        while failure.counterexample.case.input.len() > QUICK_TO_SHRINK {
+            self.longest = failure.counterexample.case.input.len() / 2;
+            self.state().next_case = failure.number;
+            match self.find_first(deadline, most)? {
+                Some(Found::Failure(shorter)) => failure = shorter,
+                _ => break,
+            }
+        }
+        Ok(failure)
+    }
+
+    fn find_first(&self, deadline: Instant, most: u64) -> Result<Option<Found>> {
         let started = Instant::now();
         on_every_core(self.tester.judge.problem.workspace, usize::MAX, |runner| {
             while let Some((case, scale)) = self.next_case(deadline) {
@@ -190,6 +216,9 @@ impl<'a> Search<'a> {
         };
         let input = printed.text;
         self.state().tally.inputs.insert(hash(input.as_bytes()));
+        if input.len() > self.longest {
+            return Ok(None);
+        }
         let patience = self.state().pace.patience();
         match self.tester.test(runner, &input, patience, 1.0)? {
             Tested::Survived { is_verified, cpu } => {
