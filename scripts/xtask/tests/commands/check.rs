@@ -253,7 +253,7 @@ fn messages_point_to_the_users_own_lines() {
         &[
             "WA",
             "integer overflow at common/src/own.rs:8:5",
-            "[boj1/src/main.rs:3] n = 2000000000",
+            "[boj1/src/main.rs:3:1] n = 2000000000",
         ],
     );
     own("[n, n].iter().sum()");

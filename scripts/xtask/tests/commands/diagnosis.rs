@@ -7,7 +7,7 @@ fn debug_output_outlives_a_wrap_that_is_meant() {
     );
     workspace.sample("1", "", "9");
     let lead = "a lead: integer overflow at boj1/src/main.rs:2:9";
-    workspace.expect("check 1", 1, &["WA", "[boj1/src/main.rs:3] x = 2", lead]);
+    workspace.expect("check 1", 1, &["WA", "[boj1/src/main.rs:3:1] x = 2", lead]);
 }
 
 #[test]

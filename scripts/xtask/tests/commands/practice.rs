@@ -191,7 +191,7 @@ fn run_keeps_its_streams_apart_and_reports_failures() {
         .unwrap()
         .ends_with("/ 64 MB\n"));
     let words = [
-        "[boj1/src/main.rs:3] n = 200",
+        "[boj1/src/main.rs:3:1] n = 200",
         "panicked at boj1/src/main.rs:4",
         "RE",
     ];
