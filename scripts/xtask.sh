@@ -34,7 +34,7 @@ xtask() {
     program=$BOJ_ROOT/target/xtask/debug/xtask
     sources=$BOJ_ROOT/scripts/xtask
     if [ ! -x "$program" ] || [ ! -e "$built" ] ||
-        [ -n "$(find "$sources/src" "$sources/text" "$sources/Cargo.toml" "$sources/Cargo.lock" -newer "$built")" ]; then
+        [ -n "$(find "$sources/src" "$sources/syntax" "$sources/text" "$sources/Cargo.toml" "$sources/Cargo.lock" -newer "$built")" ]; then
         echo "building the scripts' program; the first time, this takes up to half a minute" >&2
         # Stamped before the build, so that an edit during it is seen next time.
         mkdir -p "${built%/*}" && touch "$built.$$" || exit 2

@@ -5,6 +5,7 @@ use anyhow::{anyhow, ensure, Context, Result};
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
+use xtask::bundle::Layout;
 use xtask::compile::{judge_arguments, Builder, Checks, Compiler, Program, Recipe};
 use xtask::problem::{Problem, ProblemId};
 use xtask::process::{Ending, Limits, Outcome, Runner, Spec, MEGABYTE};
@@ -45,6 +46,7 @@ impl Lab {
         let recipe = Recipe {
             source,
             checks: Checks::default(),
+            layout: Layout::Compact,
             name: format!("bench/{}", file.replace('/', "-")),
         };
         let program = Builder::new(&self.workspace).program(&recipe, &self.runner.scratch)?;

@@ -13,25 +13,32 @@ use std::io::stderr;
 pub const HELP: &str = "\
 Prints the one file to paste into the judge
 
-Usage: ./scripts/bundle.sh PROBLEM [--copy]
+Usage: ./scripts/bundle.sh PROBLEM [--copy] [--readable]
 
-  PROBLEM  boj9328, 9328 or its folder. Inside that folder it may be left out
-  --copy   Put the submission on the clipboard instead
+  PROBLEM     boj9328, 9328 or its folder. Inside that folder it may be left out
+  --copy      Put the submission on the clipboard instead
+  --readable  Keep the layout and the comments of library code
 ";
 
 pub fn run(workspace: &Workspace, mut parser: lexopt::Parser) -> Result<Status> {
     let mut name: Option<String> = None;
     let mut copy = false;
+    let mut readable = false;
     while let Some(argument) = parser.next()? {
         match argument {
             Long("copy") => copy = true,
+            Long("readable") => readable = true,
             Value(value) if name.is_none() => name = Some(value.string()?),
             _ => return Err(unexpected(argument)),
         }
     }
     let builder = Builder::new(workspace);
     let problem = one_problem(workspace, name.as_deref(), "bundle")?;
-    let submission = match builder.build(&Recipe::submission(&problem, Checks::default()))? {
+    let mut recipe = Recipe::submission(&problem, Checks::default());
+    if readable {
+        recipe = recipe.readable();
+    }
+    let submission = match builder.build(&recipe)? {
         Ok(built) => built.into_bundled(),
         Err(error) => return Ok(give_up(workspace, &Uncompilable::Solution(error))),
     };

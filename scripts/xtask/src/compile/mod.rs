@@ -6,11 +6,12 @@
 
 mod cache;
 mod compiler;
+mod errors;
 mod trim;
 
 pub use compiler::{judge_arguments, Checks, Compiler};
 
-use crate::bundle::{bundle, CompileError, Inputs, Keep, LineMap, Listing, Request};
+use crate::bundle::{bundle, CompileError, Inputs, Keep, Layout, LineMap, Listing, Request};
 use crate::problem::{Helper, Problem, ProblemId, Source};
 use crate::workspace::{Location, Workspace};
 use anyhow::{Context, Result};
@@ -27,6 +28,7 @@ const SUBMISSION: &str = "submission";
 pub struct Recipe {
     pub source: Source,
     pub checks: Checks,
+    pub layout: Layout,
     /// Its folder within the cache, two levels deep: `boj1000/submission`.
     pub name: String,
 }
@@ -36,7 +38,17 @@ impl Recipe {
         Self {
             source: problem.solution(),
             checks,
+            layout: Layout::Compact,
             name: format!("{}/{SUBMISSION}{}", problem.id, checks.suffix()),
+        }
+    }
+
+    /// The same, with its libraries laid out as they were written.
+    pub fn readable(self) -> Self {
+        Self {
+            layout: Layout::Readable,
+            name: format!("{}-readable", self.name),
+            ..self
         }
     }
 
@@ -50,6 +62,7 @@ impl Recipe {
         Ok(problem.helper(helper)?.map(|source| Self {
             source,
             checks,
+            layout: Layout::Compact,
             name: format!("{}/{}", problem.id, helper.name()),
         }))
     }
@@ -63,7 +76,7 @@ pub struct Bundled {
     /// Where the cache keeps the text.
     pub file: Location,
     pub lines: LineMap,
-    /// Choosing among the library's modules failed, so it has them all.
+    /// Choosing among the libraries' items failed, so it has them all.
     pub has_everything: bool,
 }
 
@@ -194,8 +207,8 @@ impl<'a> Builder<'a> {
         Ok(cached.stamp.compiler == self.compiler.version()?)
     }
 
-    /// What only a macro's expansion spells out can hide a needed module. So after a compile error,
-    /// it tries again with the whole library, where the errors are surely real.
+    /// A macro can hide what it needs from the bundler. So after a compile error that missing code
+    /// could explain, this tries again with the whole of each library.
     fn bundle_and_compile(
         &self,
         recipe: &Recipe,
@@ -203,39 +216,66 @@ impl<'a> Builder<'a> {
         cached: Option<&Cached>,
         inputs: &mut Inputs,
     ) -> Result<Result<(Listing, Keep), CompileError>> {
-        let needed = match bundle(&self.request(recipe, Keep::Needed), inputs)? {
+        let needed = match bundle(&request(recipe, Keep::Needed, recipe.layout), inputs)? {
             Ok(listing) => listing,
             Err(error) => return Ok(Err(error)),
         };
-        let Err(error) = self.compile(recipe, entry, cached, &needed)? else {
+        needed.check_size()?;
+        let Err(errors) = self.compile(recipe, entry, cached, &needed)? else {
             return Ok(Ok((needed, Keep::Needed)));
         };
-        match bundle(&self.request(recipe, Keep::Everything), inputs) {
-            Ok(Ok(whole)) if whole.text != needed.text => {
-                let compiled = self.compile(recipe, entry, None, &whole)?;
-                Ok(compiled.map(|()| (whole, Keep::Everything)))
+        let mut failure = Failure {
+            listing: needed,
+            keep: Keep::Needed,
+            errors,
+        };
+        if let Some(whole) = second_try(recipe, &failure, inputs) {
+            let Err(errors) = self.compile(recipe, entry, None, &whole)? else {
+                return Ok(Ok((whole, Keep::Everything)));
+            };
+            // These are surely real, but any in a library may be in code that the solution does not use.
+            if errors::are_all_within(&errors, whole.solution().lines().count()) {
+                failure = Failure {
+                    listing: whole,
+                    keep: Keep::Everything,
+                    errors,
+                };
             }
-            _ => Ok(Err(error)),
         }
+        Ok(Err(self.explain(recipe, entry, failure, inputs)?))
     }
 
-    fn request<'r>(&'r self, recipe: &'r Recipe, keep: Keep) -> Request<'r> {
-        Request {
-            root: self.workspace.root(),
-            manifest: recipe.source.manifest.path(),
-            main: recipe.source.main.path(),
+    /// Where rustc has quoted compact code, it is asked again about the same code as it was written.
+    fn explain(
+        &self,
+        recipe: &Recipe,
+        entry: &Entry,
+        Failure {
+            listing,
             keep,
+            errors,
+        }: Failure,
+        inputs: &mut Inputs,
+    ) -> Result<CompileError> {
+        if listing.lines.quotes_joined_line(&errors) {
+            if let Ok(readable) = bundle(&request(recipe, keep, Layout::Readable), inputs)? {
+                if let Err(errors) = self.compile(recipe, entry, None, &readable)? {
+                    return Ok(CompileError(readable.lines.translate_diagnostics(&errors)));
+                }
+            }
         }
+        Ok(CompileError(listing.lines.translate_diagnostics(&errors)))
     }
 
     /// Leaves the listing and its executable in the entry, unless they are there already.
+    /// The inner error is what rustc said.
     fn compile(
         &self,
         recipe: &Recipe,
         entry: &Entry,
         cached: Option<&Cached>,
         listing: &Listing,
-    ) -> Result<Result<(), CompileError>> {
+    ) -> Result<Result<(), String>> {
         if let Some(cached) = cached {
             if cached.text == listing.text && self.has_compiled(cached)? {
                 return Ok(Ok(()));
@@ -244,11 +284,40 @@ impl<'a> Builder<'a> {
         entry.empty();
         entry.write_source(&listing.text)?;
         let arguments = compiler::arguments(&recipe.source.edition, recipe.checks);
-        let compiled =
-            self.compiler
-                .compile(entry.folder.path(), &arguments, entry.shared_lock()?)?;
-        Ok(compiled.map_err(|errors| CompileError(listing.lines.translate_diagnostics(&errors))))
+        self.compiler
+            .compile(entry.folder.path(), &arguments, entry.shared_lock()?)
     }
+}
+
+/// A bundle that did not compile.
+struct Failure {
+    listing: Listing,
+    keep: Keep,
+    errors: String,
+}
+
+fn request(recipe: &Recipe, keep: Keep, layout: Layout) -> Request<'_> {
+    Request {
+        manifest: recipe.source.manifest.path(),
+        main: recipe.source.main.path(),
+        edition: &recipe.source.edition,
+        keep,
+        layout,
+    }
+}
+
+/// The bundle with everything in it, if that stands a chance.
+fn second_try(recipe: &Recipe, failure: &Failure, inputs: &mut Inputs) -> Option<Listing> {
+    if !errors::may_come_from_pruning(&failure.errors) {
+        return None;
+    }
+    let whole = bundle(&request(recipe, Keep::Everything, recipe.layout), inputs)
+        .ok()?
+        .ok()?;
+    whole.check_size().ok()?;
+    let is_hopeless = whole.text == failure.listing.text
+        || errors::miss_a_name_outside(&failure.errors, whole.libraries());
+    (!is_hopeless).then_some(whole)
 }
 
 fn bundled(recipe: &Recipe, entry: &Entry, cached: Cached, keep: Keep) -> Bundled {

@@ -157,7 +157,7 @@ impl Report<'_> {
     /// Mostly nothing.
     pub fn bundling_note(self, submission: &Bundled) -> &'static str {
         if submission.has_everything {
-            "note: the submission holds all of `common`, as a macro hides which modules it needs\n"
+            "note: the submission holds all of its libraries, as the bundler missed something that it needs\n"
         } else {
             ""
         }

@@ -1,63 +1,69 @@
 use crate::support::{expect, Workspace};
 
-/// A layout is a list of files, each under a line `--- PATH`. Its submission must do what Cargo's release
-/// build does, compile alone with no warning, and lack the word UNUSED; with LF and with CRLF line ends.
-fn behaves_as_under_cargo(layout: &str) {
+/// A layout is a list of files, each under a line `--- PATH`.
+fn files_of(layout: &str) -> Vec<(&str, &str)> {
+    let files = layout.split("--- ").skip(1);
+    files.map(|file| file.split_once('\n').unwrap()).collect()
+}
+
+pub fn workspace_of(layout: &str) -> Workspace {
     let workspace = Workspace::solving("");
-    let files: Vec<(&str, &str)> = layout
-        .split("--- ")
-        .skip(1)
-        .map(|file| file.split_once('\n').unwrap())
-        .collect();
-    let mut expected = None;
-    for line_end in ["\n", "\r\n"] {
-        for (path, text) in &files {
-            workspace.put(
-                path,
-                if path.ends_with(".rs") {
-                    text.replace('\n', line_end)
-                } else {
-                    text.to_string()
-                },
-            );
-        }
-        let solution = workspace.get("boj1/src/main.rs");
-        let edition = if workspace.get("boj1/Cargo.toml").contains("2024") {
-            "2024"
-        } else {
-            "2021"
-        };
-        let cargo = || {
-            expect(
-                workspace
-                    .command("cargo run --release --quiet -p boj1")
-                    .env("RUSTFLAGS", "-Awarnings"),
-                0,
-                &[],
-            )
-        };
-        let submission = workspace.expect("bundle 1", 0, &[]);
-        workspace.put("alone/Main.rs", &submission);
-        let rustc = format!("rustc --edition {edition} -O -o alone/Main alone/Main.rs");
-        assert_eq!(
-            expect(&mut workspace.command(&rustc), 0, &[]),
-            "",
-            "{submission}"
-        );
-        let printed = expect(&mut workspace.command("alone/Main"), 0, &[]);
-        assert_eq!(&printed, expected.get_or_insert_with(cargo), "{submission}");
-        assert!(
-            !printed.is_empty() && !submission.contains("UNUSED"),
-            "{submission}"
-        );
-        let is_rewritten = ["mod ", "extern crate", "::common", "include_"]
-            .iter()
-            .any(|words| solution.contains(words));
-        assert!(
-            is_rewritten || submission.starts_with(&solution),
-            "{submission}"
-        );
+    for (path, text) in files_of(layout) {
+        workspace.put(path, text);
     }
+    workspace
+}
+
+pub fn printed_under_cargo(workspace: &Workspace) -> String {
+    let mut cargo = workspace.command("cargo run --release --quiet --offline -p boj1");
+    expect(cargo.env("RUSTFLAGS", "-Awarnings"), 0, &[])
+}
+
+/// The submission must print `expected`, compile alone with no warning, and lack the word UNUSED.
+fn submission_that_prints(workspace: &Workspace, script: &str, expected: &str) -> String {
+    let submission = workspace.expect(script, 0, &[]);
+    workspace.put("alone/Main.rs", &submission);
+    let is_2024 = workspace.get("boj1/Cargo.toml").contains("2024");
+    let edition = if is_2024 { "2024" } else { "2021" };
+    let rustc = format!("rustc --edition {edition} -O -o alone/Main alone/Main.rs");
+    assert_eq!(
+        expect(&mut workspace.command(&rustc), 0, &[]),
+        "",
+        "{submission}"
+    );
+    let printed = expect(&mut workspace.command("alone/Main"), 0, &[]);
+    assert_eq!(printed, expected, "{submission}");
+    assert!(
+        !printed.is_empty() && !submission.contains("UNUSED"),
+        "{submission}"
+    );
+
+    let solution = workspace.get("boj1/src/main.rs");
+    let is_rewritten = ["mod ", "extern crate", "::common", "include_"]
+        .iter()
+        .any(|words| solution.contains(words));
+    assert!(
+        is_rewritten || submission.starts_with(&solution),
+        "{submission}"
+    );
+    submission
+}
+
+/// The submission must do what Cargo's release build does, also with CRLF line ends and byte order marks.
+fn behaves_as_under_cargo(layout: &str) {
+    let workspace = workspace_of(layout);
+    let expected = printed_under_cargo(&workspace);
+    let clean = submission_that_prints(&workspace, "bundle 1", &expected);
+    for (path, text) in files_of(layout) {
+        if path.ends_with(".rs") || path.ends_with(".toml") {
+            workspace.put(path, format!("\u{feff}{}", text.replace('\n', "\r\n")));
+        }
+    }
+    let from_windows = submission_that_prints(&workspace, "bundle 1", &expected);
+    assert_eq!(
+        from_windows.replace("\r\n", "\n"),
+        format!("\u{feff}{clean}")
+    );
 }
 
 macro_rules! layouts {
@@ -70,18 +76,29 @@ macro_rules! layouts {
 }
 
 layouts!(files exports impls macros macro_clashes attributes strings own_modules extern_crate self_import privacy generated);
+layouts!(renamed_package lib_path many_crates features hidden_impls idle_impls methods tokens);
 
 #[test]
-fn a_method_that_only_a_macro_spells_out_brings_all_of_common() {
-    let workspace = Workspace::solving("use common::*; print!(\"{}\", 1u8.seven());");
-    let make = "macro_rules! make { ($f:ident) => { pub trait T { fn $f(&self) -> u8 { 7 } } impl T for u8 {} } }";
-    let hide = "macro_rules! hide { () => { make!(seven); } } hide!();";
+fn a_need_that_only_a_macro_spells_out_brings_all_of_common() {
+    let workspace = Workspace::solving("use common::*; print!(\"{}\", seven_of!(a));");
+    let seven_of =
+        "#[macro_export] macro_rules! seven_of { ($module:ident) => { $module::seven() } }";
     workspace.put(
         "common/src/lib.rs",
-        format!("mod a {{ {make} {hide} }} pub use a::*;"),
+        format!("pub mod a {{ pub fn seven() -> u8 {{ 7 }} }} {seven_of}"),
     );
     workspace.sample("1", "", "7");
-    workspace.expect("check 1", 0, &["AC", "all of `common`"]);
+    workspace.expect("check 1", 0, &["AC", "all of its libraries"]);
+
+    // The error that is shown is the real one, not the lack of `seven`.
+    workspace.main("use common::*; let _ = -seven_of!(a);");
+    workspace.expect("bundle 1", 1, &["cannot apply unary operator"]);
+}
+
+#[test]
+#[ignore = "needs Rust 1.88"]
+fn edition_2024_works_with_an_older_library() {
+    behaves_as_under_cargo(include_str!("layouts/older_library.txt"));
 }
 
 #[test]
@@ -146,20 +163,123 @@ fn what_the_judge_would_not_build_is_refused_by_name() {
     workspace.main(&"// padding\n".repeat(50_000));
     refused(2, "512 KB");
     workspace.main("common::Scanner::stdin();");
-    for folder in ["common", "boj1"] {
-        let (path, manifest) = (
-            format!("{folder}/Cargo.toml"),
-            workspace.get(&format!("{folder}/Cargo.toml")),
-        );
-        for (addition, words) in [
-            ("[dependencies.rand]\nversion = '0.8'", "`rand`"),
-            ("[features]\ndefault = ['a']", "features"),
-        ] {
-            workspace.put(&path, format!("{manifest}{addition}"));
-            refused(2, words);
-        }
-        workspace.put(&path, manifest);
+    let manifest = workspace.get("boj1/Cargo.toml");
+    for (addition, words) in [
+        ("[dependencies.rand]\nversion = '0.8'", "`rand`"),
+        ("[dependencies.gone]\npath = '../gone'", "gone/Cargo.toml"),
+        ("[features]\ndefault = ['a']", "features"),
+        ("[[bin]]\nname = 'a'\npath = 'a.rs'", "[[bin]]"),
+    ] {
+        workspace.put("boj1/Cargo.toml", format!("{manifest}{addition}"));
+        refused(2, words);
     }
+    workspace.put("boj1/Cargo.toml", manifest);
+    workspace.put("common/build.rs", "fn main() {}");
+    refused(2, "the crate `common` has a build script");
+    workspace.remove("common/build.rs");
     workspace.put("boj1/build.rs", "fn main() {}");
     refused(2, "build.rs");
+}
+
+#[test]
+fn a_library_may_list_a_registry_crate_that_the_needed_code_does_not_use() {
+    let workspace = Workspace::solving("print!(\"{}\", common::plain::ONE);");
+    let manifest = workspace.get("common/Cargo.toml") + "[dependencies]\nrand = '0.8'";
+    workspace.put("common/Cargo.toml", manifest);
+    let library = "pub mod plain { pub const ONE: u8 = 1; }\npub mod dice { use rand::Rng; pub fn roll() {} }";
+    workspace.put("common/src/lib.rs", library);
+    submission_that_prints(&workspace, "bundle 1", "1");
+    workspace.main("common::dice::roll();");
+    workspace.expect("bundle 1", 2, &["common/src/lib.rs:2: the crate `rand`"]);
+}
+
+#[test]
+fn a_plus_b_is_a_short_submission() {
+    let workspace = Workspace::solving(
+        "use common::{Printer, Scanner};
+        let (a, b): (i64, i64) = Scanner::stdin().read();
+        Printer::stdout().println(a + b);",
+    );
+    let solution = workspace.get("boj1/src/main.rs");
+    let submission = workspace.expect("bundle 1", 0, &[]);
+    let library = submission.strip_prefix(&solution).unwrap();
+    assert_eq!(library.matches("// ").count(), 1, "{library}");
+    assert!(submission.lines().count() <= 30, "{submission}");
+    assert!(submission.len() <= 14 * 1024, "{} bytes", submission.len());
+}
+
+#[test]
+fn readable_keeps_the_layout_of_what_is_kept() {
+    let workspace = Workspace::solving("print!(\"{}\", common::a::one());");
+    workspace.put(
+        "common/src/lib.rs",
+        "pub mod a;\n// UNUSED\nmod b {} // UNUSED\n",
+    );
+    let one = "pub fn one() -> u8 {\n    // Why.\n    1\n}\n";
+    workspace.put(
+        "common/src/a.rs",
+        format!("/// UNUSED\n{one}\npub fn two() {{}}\n"),
+    );
+    let readable = submission_that_prints(&workspace, "bundle 1 --readable", "1");
+    assert!(
+        readable.ends_with(&format!("pub mod a {{\n{one}}}\n}}\n")),
+        "{readable}"
+    );
+    workspace.expect("bundle 1", 0, &["pub fn one() -> u8 { 1 }"]);
+}
+
+#[test]
+fn a_typo_is_reported_rather_than_the_faults_of_an_unused_module() {
+    let workspace = Workspace::solving("");
+    let unused =
+        "mod unused { use nowhere::Thing; pub const HOME: &str = env!(\"HOME\"); pub fn two() {} }";
+    workspace.put(
+        "common/src/lib.rs",
+        format!("pub fn one() -> u8 {{ 1 }}\n{unused}"),
+    );
+    for typo in [
+        "common::one(); oen();",
+        "common::one(); two();",
+        "common::one().two();",
+        "-common::one();",
+    ] {
+        workspace.main(typo);
+        let errors = workspace.expect("bundle 1", 1, &["boj1/src/main.rs:2"]);
+        assert!(!errors.contains("common/src/lib.rs"), "{errors}");
+    }
+}
+
+/// `imports` gives the lines by which a module gets at those before it.
+fn a_long_library_works(modules: usize, imports: fn(usize) -> String) {
+    let last = modules - 1;
+    let workspace = Workspace::solving(&format!("print!(\"{{}}\", common::m{last}::f{last}());"));
+    let mut library =
+        "pub mod m0 { pub fn f0() -> u32 { 0 } } pub mod m1 { pub fn f1() -> u32 { 1 } }"
+            .to_owned();
+    for n in 2..modules {
+        let own = format!(
+            "pub fn f{n}() -> u32 {{ f{}() + 1 }} pub fn UNUSED{n}() {{}}",
+            n - 1
+        );
+        library += &format!("pub mod m{n} {{ {} {own} }}\n", imports(n));
+    }
+    workspace.put("common/src/lib.rs", library);
+    submission_that_prints(&workspace, "bundle 1", &last.to_string());
+}
+
+/// There are trillions of ways through these globs, so following each would never end.
+#[test]
+fn globs_of_globs_are_followed_once() {
+    a_long_library_works(64, |n| {
+        format!(
+            "pub use crate::m{}::*; pub use crate::m{}::*;",
+            n - 1,
+            n - 2
+        )
+    });
+}
+
+#[test]
+fn a_chain_of_modules_is_followed_to_its_end() {
+    a_long_library_works(300, |n| format!("use crate::m{0}::f{0};", n - 1));
 }
