@@ -1,6 +1,8 @@
 //! Drives the real scripts, with the real compiler, in throwaway workspaces.
 
 mod bundle;
+mod bundle_generated;
+mod bundle_places;
 mod cache;
 mod check;
 mod checker;
