@@ -1,5 +1,6 @@
 //! `bench.sh`: measures the figures that the manual states, and prints them as Markdown tables.
 
+mod bundle;
 mod check;
 mod io;
 mod lab;
@@ -17,6 +18,7 @@ const PARTS: &[(&str, Part)] = &[
     ("solutions", solutions::measure),
     ("io", io::measure),
     ("check", check::measure),
+    ("bundle", bundle::measure),
     ("stress", stress::measure),
 ];
 
