@@ -1,6 +1,6 @@
 //! In this build a failure panics with its message instead of ending the process.
 
-use crate::buffer::CAPACITY;
+use super::buffer::CAPACITY;
 use crate::{positions, Random, Readable, Scanner};
 use std::fmt::Debug;
 use std::io::{self, Read};

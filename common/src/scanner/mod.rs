@@ -1,7 +1,12 @@
 //! Reads values, tokens and lines.
 
-use crate::buffer::{is_space, spaces, Buffer, WINDOW};
-use crate::{positions, Readable};
+mod buffer;
+mod readable;
+
+pub use readable::Readable;
+
+use crate::positions;
+use buffer::{is_space, spaces, Buffer, WINDOW};
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{Read, Stdin};
@@ -20,7 +25,7 @@ use std::path::Path;
 /// ```
 pub struct Scanner<R = Stdin> {
     // Slow paths borrow only the box, which lets the other fields stay in registers.
-    pub(crate) buffer: Box<Buffer<R>>,
+    buffer: Box<Buffer<R>>,
     next: usize,
     window: usize,
     // Bit `i` says that an unread token ends just before `window + i`.
@@ -251,7 +256,7 @@ impl<R: Read> Scanner<R> {
 
     /// The next number, if it lies among numbers so short that they need no check.
     #[inline(always)]
-    pub(crate) fn tiny_number(&mut self) -> Option<u32> {
+    fn tiny_number(&mut self) -> Option<u32> {
         (self.ends & self.tiny != 0).then(|| {
             self.advance();
             let [tens, ones] = self.buffer.chunk(self.next - 2).map(u32::from);
@@ -261,7 +266,7 @@ impl<R: Read> Scanner<R> {
 
     /// Where the next token lies in the buffer. One past `longest` bytes may be cut short.
     #[inline(always)]
-    pub(crate) fn span(&mut self, longest: usize, expected: &str) -> Range<usize> {
+    fn span(&mut self, longest: usize, expected: &str) -> Range<usize> {
         if self.has_whole_token() {
             let mut start = self.next + 1;
             while is_space(self.buffer.chunk::<1>(start)[0]) {

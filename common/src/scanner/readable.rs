@@ -1,6 +1,6 @@
 //! Turns tokens into values.
 
-use crate::buffer::Buffer;
+use super::buffer::Buffer;
 use crate::simd::decimal;
 use crate::Scanner;
 use std::any::type_name;
