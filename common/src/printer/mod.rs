@@ -1,11 +1,26 @@
 //! Prints values through a buffer of fixed size.
 
-use std::fmt::Arguments;
-use std::io::{BufWriter, ErrorKind, Stdout, Write};
+mod digits;
+mod printable;
 
-/// Buffered output, flushed when it is dropped. `write!` and `writeln!` need no `unwrap`.
+pub use printable::Printable;
+
+use digits::ROOM;
+use std::fmt::Arguments;
+use std::io::{self, Stdout, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// As much as a pipe holds.
+const CAPACITY: usize = 1 << 16;
+
+/// Whether a printer from `Printer::stdout` is alive.
+static STDOUT_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Buffered output, flushed when it is dropped, also by a panic, but not by `process::exit`.
+/// `write!` and `writeln!` work on it, and need no `unwrap`.
 ///
-/// A closed pipe ends the program quietly; any other write error ends it with exit status 1.
+/// Any call that prints can end the program: quietly, with exit status 0, if the output is a closed
+/// pipe, and with status 1 and a line on standard error if writing fails in another way.
 ///
 /// ```
 /// let mut out = common::Printer::stdout();
@@ -13,133 +28,190 @@ use std::io::{BufWriter, ErrorKind, Stdout, Write};
 /// writeln!(out, "{:.6}", 0.5);
 /// ```
 pub struct Printer<W: Write = Stdout> {
-    writer: BufWriter<W>,
+    writer: W,
+    /// `buffer[..length]` is the text that `writer` has yet to get.
+    buffer: Box<[u8; CAPACITY]>,
+    length: usize,
+    table: &'static digits::Table,
+    holds_stdout: bool,
 }
 
 impl Printer {
-    /// Prints to standard output.
+    /// Prints to standard output. Fails while another such printer is alive, as their text would
+    /// come out in the wrong order. For the same reason, [`flush`](Self::flush) before a `println!`.
+    ///
+    /// ```
+    /// common::Printer::stdout().println("first");
+    /// common::Printer::stdout().println("second");
+    /// ```
     pub fn stdout() -> Self {
-        Self::new(std::io::stdout())
+        if STDOUT_TAKEN.swap(true, Relaxed) {
+            quit(format_args!(
+                "a second Printer::stdout(): pass the first one along"
+            ));
+        }
+        let mut printer = Self::new(io::stdout());
+        printer.holds_stdout = true;
+        printer
     }
 }
 
 impl<W: Write> Printer<W> {
     /// Prints to `writer`, which needs no buffer of its own.
+    ///
+    /// ```
+    /// let mut text = Vec::new();
+    /// common::Printer::new(&mut text).print(7);
+    /// assert_eq!(text, b"7");
+    /// ```
     pub fn new(writer: W) -> Self {
         Self {
-            writer: BufWriter::with_capacity(1 << 16, writer),
+            writer,
+            buffer: Box::new([0; CAPACITY]),
+            length: 0,
+            table: digits::table(),
+            holds_stdout: false,
         }
     }
 
-    /// Prints `value`, with single spaces between the items of a tuple, slice, array or `Vec`.
+    /// Prints `value` as `Display` would, with single spaces between the items of a tuple, a slice,
+    /// an array or a `Vec`.
+    ///
+    /// ```
+    /// let mut text = Vec::new();
+    /// common::Printer::new(&mut text).print((-1, 0.5, 'x', vec![2u8, 3]));
+    /// assert_eq!(text, b"-1 0.5 x 2 3");
+    /// ```
+    #[inline]
     pub fn print(&mut self, value: impl Printable) {
         value.print(self);
     }
 
     /// As [`print`](Self::print), and ends the line.
+    ///
+    /// ```
+    /// let mut text = Vec::new();
+    /// common::Printer::new(&mut text).println("YES");
+    /// assert_eq!(text, b"YES\n");
+    /// ```
+    #[inline]
     pub fn println(&mut self, value: impl Printable) {
-        self.print(value);
+        value.print(self);
         self.print_bytes(b"\n");
     }
 
     /// Prints bytes as text, where [`print`](Self::print) would print their numbers.
+    ///
+    /// ```
+    /// let mut text = Vec::new();
+    /// common::Printer::new(&mut text).print_bytes(vec![b'#', b'.']);
+    /// assert_eq!(text, b"#.");
+    /// ```
+    #[inline]
     pub fn print_bytes(&mut self, bytes: impl AsRef<[u8]>) {
-        check(self.writer.write_all(bytes.as_ref()));
+        let bytes = bytes.as_ref();
+        if bytes.len() > CAPACITY {
+            self.flush();
+            return check(self.writer.write_all(bytes));
+        }
+        let start = self.make_room(bytes.len());
+        self.buffer[start..][..bytes.len()].copy_from_slice(bytes);
+        self.length = start + bytes.len();
     }
 
     /// As [`print_bytes`](Self::print_bytes), and ends the line.
+    ///
+    /// ```
+    /// let mut text = Vec::new();
+    /// common::Printer::new(&mut text).println_bytes(b"#.");
+    /// assert_eq!(text, b"#.\n");
+    /// ```
+    #[inline]
     pub fn println_bytes(&mut self, bytes: impl AsRef<[u8]>) {
         self.print_bytes(bytes);
         self.print_bytes(b"\n");
     }
 
-    /// What `write!` and `writeln!` call.
+    /// What `write!` and `writeln!` call. It comes before the method of `Write`, and has no result.
+    ///
+    /// ```
+    /// let mut text = Vec::new();
+    /// write!(common::Printer::new(&mut text), "{:.2}", 0.5);
+    /// assert_eq!(text, b"0.50");
+    /// ```
     pub fn write_fmt(&mut self, text: Arguments) {
-        check(self.writer.write_fmt(text));
+        check(Write::write_fmt(self, text));
     }
 
-    /// Sends on all that has been printed.
+    /// Sends on all that has been printed. An interactive solution calls it before each read.
+    ///
+    /// ```
+    /// let mut out = common::Printer::stdout();
+    /// out.println(("?", 50));
+    /// out.flush();
+    /// ```
+    #[cold]
     pub fn flush(&mut self) {
+        // Emptied first, so that if the writer panics, `drop` does not send the text again.
+        let length = std::mem::take(&mut self.length);
+        check(self.writer.write_all(&self.buffer[..length]));
         check(self.writer.flush());
+    }
+
+    /// Where `size` more bytes can go. Flushes the buffer unless it has that many to spare.
+    #[inline]
+    fn make_room(&mut self, size: usize) -> usize {
+        if self.length > CAPACITY - size {
+            self.flush();
+            return 0;
+        }
+        self.length
+    }
+
+    #[inline]
+    fn integer(&mut self, negative: bool, size: u64) {
+        let start = self.make_room(ROOM);
+        let room = &mut self.buffer[start..][..ROOM];
+        self.length = start + digits::spell(self.table, room, negative, size);
+    }
+}
+
+/// For code that takes any writer. It never returns an error, as one ends the program.
+impl<W: Write> Write for Printer<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.print_bytes(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.flush();
+        Ok(())
     }
 }
 
 impl<W: Write> Drop for Printer<W> {
     fn drop(&mut self) {
         self.flush();
+        if self.holds_stdout {
+            STDOUT_TAKEN.store(false, Relaxed);
+        }
     }
 }
 
-fn check(result: std::io::Result<()>) {
+/// Ends the program if a write failed. A closed pipe only means that nobody wants the rest.
+fn check(result: io::Result<()>) {
     if let Err(error) = result {
-        if error.kind() == ErrorKind::BrokenPipe {
+        if error.kind() == io::ErrorKind::BrokenPipe {
             std::process::exit(0);
         }
-        eprintln!("cannot write the output: {error}");
-        std::process::exit(1);
+        quit(format_args!("cannot write the output: {error}"));
     }
 }
 
-/// What [`Printer::print`] takes.
-pub trait Printable {
-    /// Prints this value, with no line end.
-    fn print(&self, out: &mut Printer<impl Write>);
+fn quit(message: Arguments) -> ! {
+    eprintln!("{message}");
+    std::process::exit(1)
 }
 
-macro_rules! displayed {
-    ($($type:ty)*) => {$(
-        impl Printable for $type {
-            fn print(&self, out: &mut Printer<impl Write>) {
-                out.write_fmt(format_args!("{self}"));
-            }
-        }
-    )*};
-}
-
-displayed!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 char str String);
-
-impl<T: Printable + ?Sized> Printable for &T {
-    fn print(&self, out: &mut Printer<impl Write>) {
-        T::print(self, out);
-    }
-}
-
-impl<T: Printable> Printable for [T] {
-    fn print(&self, out: &mut Printer<impl Write>) {
-        for (index, item) in self.iter().enumerate() {
-            if index > 0 {
-                out.print(' ');
-            }
-            out.print(item);
-        }
-    }
-}
-
-impl<T: Printable, const N: usize> Printable for [T; N] {
-    fn print(&self, out: &mut Printer<impl Write>) {
-        out.print(&self[..]);
-    }
-}
-
-impl<T: Printable> Printable for Vec<T> {
-    fn print(&self, out: &mut Printer<impl Write>) {
-        out.print(&self[..]);
-    }
-}
-
-macro_rules! printable_tuples {
-    () => {};
-    ($first:ident $($rest:ident)*) => {
-        impl<$first: Printable, $($rest: Printable),*> Printable for ($first, $($rest),*) {
-            #[allow(non_snake_case)]
-            fn print(&self, out: &mut Printer<impl Write>) {
-                let ($first, $($rest),*) = self;
-                out.print($first);
-                $(out.print(' '); out.print($rest);)*
-            }
-        }
-        printable_tuples!($($rest)*);
-    };
-}
-
-printable_tuples!(A B C D E F G H);
+#[cfg(test)]
+mod tests;
