@@ -1,185 +1,208 @@
 //! Streams the input through a buffer that grows only for a token or a line that fills it.
 
-use crate::positions;
-use std::fmt::Display;
+use std::fmt::{Arguments, Display};
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
-/// Bytes are examined this many at a time. The data has as many spare bytes on each side.
-pub const WINDOW: usize = 64;
+/// The spare bytes on each side of the data, so that it can be examined in chunks of a fixed size.
+pub const MARGIN: usize = 64;
 /// Large enough that the allocator maps it afresh, so that only the pages in use cost anything.
 pub const CAPACITY: usize = 1 << 17;
-/// As much as a pipe holds. More would only touch more pages.
-const ONE_READ: usize = 1 << 16;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
+/// A place in the input is an index into `bytes`. Reading more moves the data, so a call that may
+/// read takes the first place that is still needed, and tells where that is afterwards.
 pub struct Buffer<R> {
     reader: R,
     /// What failures call the input.
-    name: String,
-    /// The data is `bytes[WINDOW..end]`. Zeros follow it, so a token at its end looks unfinished.
-    pub bytes: Vec<u8>,
-    pub end: usize,
-    lines_dropped: usize,
+    pub name: &'static str,
+    /// The data is `bytes[MARGIN..end]`. The byte before it is the one that came before it in the
+    /// input, or a space. Zeros follow it, so that a token at its end looks unfinished.
+    bytes: Vec<u8>,
+    end: usize,
+    /// The number of the line that `bytes` starts in.
+    first_line: usize,
+    /// Whether all of `bytes[..end]` is ASCII, if that has been worked out since it last changed.
     ascii: Option<bool>,
+    /// Whether enough has been read to deal with a byte order mark.
     started: bool,
     finished: bool,
 }
 
-#[inline(always)]
-pub fn is_space(byte: u8) -> bool {
-    byte <= b' ' && matches!(byte, b' ' | b'\t'..=b'\r')
-}
-
-#[inline(always)]
-pub fn spaces(window: &[u8; WINDOW]) -> u64 {
-    (positions(window, b' '..=b' ') | positions(window, b'\t'..=b'\r')) as u64
-}
-
 impl<R: Read> Buffer<R> {
-    pub fn new(reader: R, name: String) -> Self {
-        let bytes = vec![0; CAPACITY + 2 * WINDOW];
+    pub fn new(reader: R) -> Self {
+        let mut bytes = vec![0; CAPACITY + 2 * MARGIN];
+        bytes[MARGIN - 1] = b' ';
         Self {
             reader,
-            name,
+            name: "input",
             bytes,
-            end: WINDOW,
-            lines_dropped: 0,
+            end: MARGIN,
+            first_line: 1,
             ascii: None,
             started: false,
             finished: false,
         }
     }
 
-    #[inline(always)]
-    pub fn chunk<const N: usize>(&self, at: usize) -> &[u8; N] {
-        debug_assert!(at + N <= self.bytes.len());
-        // SAFETY: callers stay within `WINDOW` bytes of the data. A check here costs a fifth more instructions.
-        unsafe { &*self.bytes.as_ptr().add(at).cast() }
+    /// The data and its margins.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn end(&self) -> usize {
+        self.end
     }
 
     /// Where the next token starts, which is `end` if the input holds no more.
     pub fn skip_spaces(&mut self, mut at: usize) -> usize {
         loop {
-            while is_space(self.bytes[at]) {
-                at += 1;
-            }
-            if at < self.end || !self.refill(&mut at) {
+            let spaces = self.run(at, 0, true);
+            at = spaces.end;
+            if at < self.end || spaces.is_empty() {
                 return at;
             }
         }
     }
 
-    /// The first token from `at` on. One past `longest` bytes may be cut short.
+    /// The run of whitespace, or else of other bytes, at `start`. Gives up once past `longest`.
     #[inline(never)]
-    pub fn token(&mut self, at: usize, longest: usize, expected: &str) -> Range<usize> {
-        let start = self.skip_spaces(at);
-        let span = self.until(start, longest, spaces);
-        if span.is_empty() {
-            self.reject(span, expected);
-        }
-        span
-    }
-
-    /// The bytes from `start` to the first one that `marks` finds. Gives up once past `longest`.
-    pub fn until(
-        &mut self,
-        mut start: usize,
-        longest: usize,
-        marks: impl Fn(&[u8; WINDOW]) -> u64,
-    ) -> Range<usize> {
+    pub fn run(&mut self, mut start: usize, longest: usize, spaces: bool) -> Range<usize> {
         let mut length = 0;
         loop {
-            let found = marks(self.chunk(start + length));
-            length = (length + found.trailing_zeros() as usize).min(self.end - start);
-            if found != 0
-                || (start + length == self.end && (length > longest || !self.refill(&mut start)))
-            {
+            for &byte in &self.bytes[start + length..self.end] {
+                if is_space(byte) != spaces {
+                    return start..start + length;
+                }
+                length += 1;
+            }
+            if length > longest || !self.refill(&mut start) {
                 return start..start + length;
             }
         }
     }
 
-    /// Drops the data before `keep`, moves `keep` along with the rest, and reads more, if there is any.
-    #[inline(never)]
-    fn refill(&mut self, keep: &mut usize) -> bool {
-        if *keep > WINDOW {
-            self.lines_dropped += count_lines(&self.bytes[WINDOW..*keep]);
-            self.bytes.copy_within(*keep..self.end, WINDOW);
-            (self.end, *keep) = (self.end - *keep + WINDOW, WINDOW);
-        }
-        if self.end + WINDOW == self.bytes.len() {
-            self.bytes.resize(self.bytes.len() + CAPACITY, 0);
-        }
-        while !self.finished {
-            let room = self.end..(self.bytes.len() - WINDOW).min(self.end + ONE_READ);
-            match self.reader.read(&mut self.bytes[room]) {
-                Ok(count) => (self.end, self.finished) = (self.end + count, count == 0),
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) => self.fail(self.end, error),
-            }
-            if self.started || !BOM.starts_with(&self.bytes[WINDOW..self.end]) {
+    /// The bytes from `start` to the next `\n`, or to the end of the input.
+    #[inline]
+    pub fn rest_of_line(&mut self, mut start: usize) -> Range<usize> {
+        let mut length = 0;
+        loop {
+            let window: &[u8; MARGIN] = self.bytes[start + length..].first_chunk().unwrap();
+            let before = (crate::positions(window, b'\n'..=b'\n') as u64).trailing_zeros() as usize;
+            length += before;
+            if start + length >= self.end {
+                length = self.end - start;
+                if !self.refill(&mut start) {
+                    break;
+                }
+            } else if before < MARGIN {
                 break;
             }
         }
-        if !std::mem::replace(&mut self.started, true) && self.bytes[WINDOW..].starts_with(BOM) {
-            self.bytes.copy_within(WINDOW + BOM.len()..self.end, WINDOW);
-            self.end -= BOM.len();
-        }
-        self.bytes[self.end..][..WINDOW].fill(0);
+        start..start + length
+    }
+
+    /// Drops the data before `keep`, moves `keep` along with the rest, and reads more, if there is any.
+    #[cold]
+    fn refill(&mut self, keep: &mut usize) -> bool {
         self.ascii = None;
+        if *keep > MARGIN {
+            self.first_line = self.line_at(*keep - 1);
+            self.bytes.copy_within(*keep - 1..self.end, MARGIN - 1);
+            self.end -= *keep - MARGIN;
+            *keep = MARGIN;
+        }
+        // As much as a pipe holds. More would only touch more pages.
+        let limit = self.end + CAPACITY / 2;
+        if limit + MARGIN > self.bytes.len() {
+            self.bytes.resize(limit + MARGIN, 0);
+        }
+        while !self.finished {
+            match self.reader.read(&mut self.bytes[self.end..limit]) {
+                Ok(count) if count > limit - self.end => {
+                    self.fail(self.end, &"impossible count from the reader")
+                }
+                Ok(0) => self.finished = true,
+                Ok(count) => self.end += count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                Err(error) => self.fail(self.end, &error),
+            }
+            if self.started || !BOM.starts_with(&self.bytes[MARGIN..self.end]) {
+                break;
+            }
+        }
+        if !self.started && self.bytes[MARGIN..self.end].starts_with(BOM) {
+            *keep += BOM.len();
+            self.bytes[*keep - 1] = b' ';
+        }
+        self.started = true;
+        self.bytes[self.end..][..MARGIN].fill(0);
         !self.finished
     }
 
+    /// Fails unless the bytes in `span` are UTF-8.
     #[inline]
     pub fn text(&mut self, span: Range<usize>) -> &str {
-        if *self
-            .ascii
-            .get_or_insert_with(|| self.bytes[..self.end].is_ascii())
-        {
-            // SAFETY: ASCII is UTF-8, and spans lie within the data.
-            return unsafe { std::str::from_utf8_unchecked(&self.bytes[span]) };
+        let data = &self.bytes[..self.end];
+        let text = &data[span.clone()];
+        if *self.ascii.get_or_insert_with(|| data.is_ascii()) {
+            // SAFETY: ASCII is UTF-8. Only `refill` changes the data, and it clears `ascii` first.
+            return unsafe { std::str::from_utf8_unchecked(text) };
         }
-        std::str::from_utf8(&self.bytes[span.clone()])
-            .unwrap_or_else(|_| self.reject(span, "UTF-8 text"))
+        std::str::from_utf8(text).unwrap_or_else(|_| self.reject(span, "UTF-8 text"))
     }
 
+    /// Fails, saying that `span` does not hold what was `expected`.
     #[cold]
-    pub fn reject(&self, span: Range<usize>, expected: impl Display) -> ! {
-        let shown = String::from_utf8_lossy(&self.bytes[span.start..span.end.min(span.start + 40)]);
-        let more = if span.len() > 40 { "..." } else { "" };
-        let found = if span.is_empty() {
-            "the end of the input".into()
-        } else {
-            format!("{shown:?}{more}")
-        };
+    pub fn reject(&self, span: Range<usize>, expected: &str) -> ! {
+        let mut found = String::from("the end of the input");
+        if !span.is_empty() {
+            let shown = &self.bytes[span.start..][..span.len().min(40)];
+            let more = if span.len() > 40 { "..." } else { "" };
+            found = format!("{:?}{more}", &*String::from_utf8_lossy(shown));
+        }
         self.fail(
             span.start,
-            format_args!("expected {expected}, found {found}"),
+            &format_args!("expected {expected}, found {found}"),
         )
     }
 
+    /// Ends the program, naming the line that holds the byte `at`.
     #[cold]
-    pub fn fail(&self, at: usize, cause: impl Display) -> ! {
-        let line = 1 + self.lines_dropped + count_lines(&self.bytes[..at]);
-        if cfg!(test) {
-            panic!("{} line {line}: {cause}", self.name);
+    pub fn fail(&self, at: usize, cause: &dyn Display) -> ! {
+        quit(format_args!(
+            "{} line {}: {cause}",
+            self.name,
+            self.line_at(at)
+        ))
+    }
+
+    /// The number of the line that holds the byte `at`.
+    #[inline(never)]
+    fn line_at(&self, at: usize) -> usize {
+        let mut number = self.first_line;
+        // A sum that fits in a byte vectorises well.
+        for part in self.bytes[..at].chunks(224) {
+            let mut sum = 0;
+            for &byte in part {
+                sum += (byte == b'\n') as u8;
+            }
+            number += sum as usize;
         }
-        eprintln!("{} line {line}: {cause}", self.name);
-        std::process::exit(1)
+        number
     }
 }
 
-fn count_lines(bytes: &[u8]) -> usize {
-    // A sum that fits in a byte vectorises well.
-    let count = |chunk: &[u8]| {
-        chunk
-            .iter()
-            .map(|&byte| u8::from(byte == b'\n'))
-            .sum::<u8>()
-    };
-    bytes
-        .chunks(224)
-        .map(|chunk| usize::from(count(chunk)))
-        .sum()
+#[inline]
+pub fn is_space(byte: u8) -> bool {
+    byte <= b' ' && matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+/// Ends the program with exit status 1. The unit tests get a panic instead, which they can catch.
+pub fn quit(message: Arguments) -> ! {
+    if cfg!(test) {
+        panic!("{message}");
+    }
+    eprintln!("{message}");
+    std::process::exit(1)
 }

@@ -1,17 +1,35 @@
 //! Reads values, tokens and lines.
+//!
+//! Taking tokens one by one, the processor must guess each one's length, and it often guesses
+//! wrong. So the scanner waits for one token, and then cuts up a batch of those that have arrived
+//! behind it. Reading an integer is then a load and a range check:
+//!
+//! ```text
+//! input       1 2 _ - 7 _ _ a b _ 4 5     `_` is a space, and 45 may be unfinished
+//! ends        ^   ^     ^       ^         the batch's start, then the byte after each token
+//! integers    12    -7      NOT_PLAIN
+//! ```
+//!
+//! `buffer` holds the bytes, `avx2` fills the batch, and `readable` makes values of tokens. Whatever
+//! a shortcut declines is left to `str::parse`. Without AVX2, a batch is one token, not yet parsed.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod buffer;
+mod float;
 mod readable;
 
 pub use readable::Readable;
 
-use crate::positions;
-use buffer::{is_space, spaces, Buffer, WINDOW};
-use std::fmt::Display;
-use std::fs::File;
+use buffer::{is_space, quit, Buffer, MARGIN};
 use std::io::{Read, Stdin};
-use std::ops::{Range, RangeInclusive};
-use std::path::Path;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// The room in a batch. Its arrays and its text stay in the fastest cache.
+const SLOTS: usize = 1024;
+/// In place of an integer: junk, a rare form such as `+1`, or a token that has not been parsed.
+const NOT_PLAIN: i64 = i64::MIN;
 
 /// Reads whitespace-separated input, and never waits for bytes that it does not need.
 ///
@@ -24,57 +42,71 @@ use std::path::Path;
 /// assert_eq!((height, width, input.token()), (2, 3, "hi"));
 /// ```
 pub struct Scanner<R = Stdin> {
-    // Slow paths borrow only the box, which lets the other fields stay in registers.
-    buffer: Box<Buffer<R>>,
-    next: usize,
-    window: usize,
-    // Bit `i` says that an unread token ends just before `window + i`.
-    ends: u64,
-    // All ones if the window holds nothing but numbers of one or two digits, else zero.
-    tiny: u64,
+    buffer: Buffer<R>,
+    /// Places in `buffer`. Token `i` of the batch ends at `ends[i + 1]`, and only whitespace lies
+    /// between `ends[i]` and its start. `ends[taken]` is the cursor: the first byte not yet read.
+    /// The buffer moves its data when it reads more, so it does that only on the way past the
+    /// batch's last token, and the cursor is then set anew.
+    ends: [usize; SLOTS],
+    /// The value of token `i`, or `NOT_PLAIN`, as `integers[count]` always is. So one comparison
+    /// finds both a token that needs a closer look and the end of the batch.
+    integers: [i64; SLOTS],
+    /// Whether `integers` has been worked out. That waits for the first integer that is asked for,
+    /// so that words and floats do not pay for it.
+    parsed: bool,
+    /// How many tokens the batch has, and how many have been read: `taken <= count < SLOTS`.
+    count: usize,
+    taken: usize,
 }
 
 impl Scanner {
-    /// Reads standard input. Make only one: it reads ahead.
+    /// Reads standard input. Fails if it is called twice, as the first scanner has read ahead.
     ///
     /// ```no_run
     /// let count: usize = common::Scanner::stdin().read();
     /// ```
     pub fn stdin() -> Self {
+        static MADE: AtomicBool = AtomicBool::new(false);
+        if MADE.swap(true, Ordering::Relaxed) {
+            quit(format_args!(
+                "a second Scanner::stdin(): pass the first one along"
+            ));
+        }
         Self::new(std::io::stdin())
     }
 }
 
-impl Scanner<File> {
+impl Scanner<std::fs::File> {
     /// Reads a file, whose name replaces "input" in failures. Fails if it cannot be opened.
     ///
     /// ```
     /// assert_eq!(common::Scanner::open("Cargo.toml").token(), "[package]");
     /// ```
-    pub fn open(path: impl AsRef<Path>) -> Self {
+    pub fn open(path: impl AsRef<std::path::Path>) -> Self {
         let path = path.as_ref();
-        let file = File::open(path).unwrap_or_else(|error| {
-            eprintln!("cannot open {}: {error}", path.display());
-            std::process::exit(1)
-        });
+        let file = std::fs::File::open(path)
+            .unwrap_or_else(|error| quit(format_args!("cannot open {}: {error}", path.display())));
         let name = path.file_name().unwrap_or(path.as_os_str());
-        Self::named(file, &name.to_string_lossy())
+        let mut scanner = Self::new(file);
+        scanner.buffer.name = name.to_string_lossy().into_owned().leak();
+        scanner
     }
 }
 
 impl<R: Read> Scanner<R> {
-    /// Reads from `reader`, which needs no buffer of its own.
+    /// Reads from `reader`, which needs no buffer of its own. A read error is a failure.
+    ///
+    /// ```
+    /// assert_eq!(common::Scanner::new("7".as_bytes()).read::<u8>(), 7);
+    /// ```
     pub fn new(reader: R) -> Self {
-        Self::named(reader, "input")
-    }
-
-    fn named(reader: R, name: &str) -> Self {
         Self {
-            buffer: Box::new(Buffer::new(reader, name.into())),
-            next: WINDOW,
-            window: 0,
-            ends: 0,
-            tiny: 0,
+            buffer: Buffer::new(reader),
+            ends: [MARGIN; SLOTS],
+            integers: [NOT_PLAIN; SLOTS],
+            parsed: false,
+            count: 0,
+            taken: 0,
         }
     }
 
@@ -84,7 +116,7 @@ impl<R: Read> Scanner<R> {
     /// let mut input = common::Scanner::new("-7 0.5 x ab".as_bytes());
     /// assert_eq!(input.read::<(i32, f64, char, Vec<u8>)>(), (-7, 0.5, 'x', b"ab".to_vec()));
     /// ```
-    #[inline(always)]
+    #[inline]
     pub fn read<T: Readable>(&mut self) -> T {
         T::read(self)
     }
@@ -96,12 +128,12 @@ impl<R: Read> Scanner<R> {
     /// assert_eq!(input.try_read(), Some((1, 2)));
     /// assert_eq!(input.try_read::<(i32, i32)>(), None);
     /// ```
-    #[inline(always)]
+    #[inline]
     pub fn try_read<T: Readable>(&mut self) -> Option<T> {
-        if !self.has_whole_token() {
-            self.next = self.buffer.skip_spaces(self.next);
+        if self.taken == self.count && !self.has_token(T::SKIPS_SPACES) {
+            return None;
         }
-        (self.next < self.buffer.end).then(|| self.read())
+        Some(self.read())
     }
 
     /// The next `count` values. Fails as [`read`](Self::read) does.
@@ -113,7 +145,9 @@ impl<R: Read> Scanner<R> {
     pub fn read_vec<T: Readable>(&mut self, count: usize) -> Vec<T> {
         // A misread count must end in the scanner's message, not in a huge allocation.
         let mut values = Vec::with_capacity(count.min(1 << 20));
-        (0..count).for_each(|_| values.push(self.read()));
+        for _ in 0..count {
+            values.push(self.read());
+        }
         values
     }
 
@@ -123,7 +157,10 @@ impl<R: Read> Scanner<R> {
     /// assert_eq!(common::Scanner::new("50".as_bytes()).read_in(1..=50), 50);
     /// ```
     #[inline]
-    pub fn read_in<T: Readable + PartialOrd + Display>(&mut self, range: RangeInclusive<T>) -> T {
+    pub fn read_in<T: Readable + PartialOrd + std::fmt::Display>(
+        &mut self,
+        range: std::ops::RangeInclusive<T>,
+    ) -> T {
         let value: T = self.read();
         if !range.contains(&value) {
             self.fail(format_args!(
@@ -140,7 +177,7 @@ impl<R: Read> Scanner<R> {
     /// ```
     /// assert_eq!(common::Scanner::new(" push 3".as_bytes()).token(), "push");
     /// ```
-    #[inline(always)]
+    #[inline]
     pub fn token(&mut self) -> &str {
         let span = self.span(usize::MAX, "a word");
         self.buffer.text(span)
@@ -155,7 +192,7 @@ impl<R: Read> Scanner<R> {
     #[inline]
     pub fn row(&mut self, width: usize, allowed: impl Fn(u8) -> bool) -> &[u8] {
         let span = self.span(width, "a row");
-        let row = &self.buffer.bytes[span.clone()];
+        let row = &self.buffer.bytes()[span.clone()];
         // Unlike `all`, a fold vectorises.
         if !row.iter().fold(true, |all, &cell| all & allowed(cell)) {
             let column = row.iter().take_while(|&&cell| allowed(cell)).count();
@@ -165,14 +202,14 @@ impl<R: Read> Scanner<R> {
                 column + 1
             ));
         } else if row.len() != width {
-            self.buffer
-                .reject(span, format_args!("a row of {width} cells"));
+            self.buffer.reject(span, &format!("a row of {width} cells"));
         }
         row
     }
 
     /// The next line, without its line end. After a token it is the rest of that line, less the
-    /// spaces in front, or the following line if nothing is left. Fails at the end of the input.
+    /// spaces in front, or the following line if nothing is left. Fails at the end of the input,
+    /// or if the line is not UTF-8.
     ///
     /// ```
     /// let mut input = common::Scanner::new("1\r\n a b\r\n".as_bytes());
@@ -180,9 +217,7 @@ impl<R: Read> Scanner<R> {
     /// ```
     #[inline]
     pub fn line(&mut self) -> &str {
-        let span = self
-            .line_span()
-            .unwrap_or_else(|| self.buffer.reject(self.next..self.next, "a line"));
+        let span = self.expect_line();
         self.buffer.text(span)
     }
 
@@ -198,93 +233,130 @@ impl<R: Read> Scanner<R> {
         self.line_span().map(|span| self.buffer.text(span))
     }
 
+    /// As [`line`](Self::line), but as bytes, which need not be UTF-8.
+    ///
+    /// ```
+    /// assert_eq!(common::Scanner::new(&b"\xb0\xa1 x\n"[..]).line_bytes(), b"\xb0\xa1 x");
+    /// ```
+    #[inline]
+    pub fn line_bytes(&mut self) -> &[u8] {
+        let span = self.expect_line();
+        &self.buffer.bytes()[span]
+    }
+
+    /// As [`line_bytes`](Self::line_bytes), but `None` at the end of the input.
+    ///
+    /// ```
+    /// let mut input = common::Scanner::new(&b"\xff"[..]);
+    /// assert_eq!(input.try_line_bytes(), Some(&b"\xff"[..]));
+    /// assert_eq!(input.try_line_bytes(), None);
+    /// ```
+    #[inline]
+    pub fn try_line_bytes(&mut self) -> Option<&[u8]> {
+        self.line_span().map(|span| &self.buffer.bytes()[span])
+    }
+
     /// Ends the program as the scanner's own checks do, naming the line that was read last.
     ///
     /// ```should_panic
     /// common::Scanner::new("".as_bytes()).fail("the maze has no start");
     /// ```
+    #[inline]
+    pub fn fail(&self, cause: impl std::fmt::Display) -> ! {
+        self.buffer.fail(self.cursor() - 1, &cause)
+    }
+
+    /// The first byte that has not been read.
+    #[inline]
+    fn cursor(&self) -> usize {
+        self.ends[self.taken]
+    }
+
+    /// Takes the next token, and says where it lies. One past `longest` bytes may be cut short.
     #[inline(always)]
-    pub fn fail(&self, cause: impl Display) -> ! {
-        self.buffer.fail(self.next - 1, cause)
+    fn span(&mut self, longest: usize, expected: &str) -> Range<usize> {
+        if self.taken == self.count {
+            self.next_batch(longest, expected, false);
+        }
+        let mut start = self.cursor();
+        while is_space(self.buffer.bytes()[start]) {
+            start += 1;
+        }
+        self.taken += 1;
+        start..self.cursor()
+    }
+
+    /// Starts a batch at the cursor, or fails if no token is left.
+    #[inline(never)]
+    fn next_batch(&mut self, longest: usize, expected: &str, parse: bool) {
+        let start = self.buffer.skip_spaces(self.cursor());
+        let first = self.buffer.run(start, longest, false);
+        if first.is_empty() {
+            self.buffer.reject(first, expected);
+        }
+        self.ends[0] = first.start;
+        self.ends[1] = first.end;
+        self.parsed = parse;
+        self.taken = 0;
+        self.count = 1;
+        #[cfg(target_arch = "x86_64")]
+        {
+            let bytes = &self.buffer.bytes()[..self.buffer.end() + MARGIN];
+            self.count = avx2::scan(
+                bytes,
+                &mut self.ends,
+                parse.then_some(&mut self.integers[..]),
+            );
+        }
+        let known = if parse { self.count } else { 0 };
+        self.integers[known..self.count + 1].fill(NOT_PLAIN);
+    }
+
+    /// Whether a token follows the spent batch. Unless told to skip them, spaces stay unread.
+    fn has_token(&mut self, skip_spaces: bool) -> bool {
+        let mut cursor = self.cursor();
+        if skip_spaces {
+            cursor = self.buffer.skip_spaces(cursor);
+        }
+        let blank = self.buffer.run(cursor, usize::MAX, true);
+        self.ends[self.taken] = blank.start;
+        blank.end < self.buffer.end()
     }
 
     #[inline]
-    fn line_span(&mut self) -> Option<Range<usize>> {
-        let after_token = self.next > WINDOW && !is_space(self.buffer.bytes[self.next - 1]);
-        let mut span = self.buffer.until(self.next, usize::MAX, |window| {
-            positions(window, b'\n'..=b'\n') as u64
-        });
-        (self.next, self.ends) = (self.buffer.end.min(span.end + 1), 0);
-        if span.start == self.buffer.end {
-            return None;
-        } else if after_token {
-            let Some(start) = span.clone().find(|&at| !is_space(self.buffer.bytes[at])) else {
-                return self.line_span();
-            };
-            span.start = start;
-        }
-        span.end -= usize::from(!span.is_empty() && self.buffer.bytes[span.end - 1] == b'\r');
-        Some(span)
-    }
-
-    /// Finds where the tokens of the next window end, once those of the last one are used up.
-    #[inline(always)]
-    fn has_whole_token(&mut self) -> bool {
-        if self.ends == 0 {
-            let window = self.buffer.chunk(self.next);
-            let solid = !spaces(window);
-            self.window = self.next;
-            self.ends = if solid & 1 == 0 {
-                !solid & solid << 1
-            } else {
-                0
-            };
-            self.tiny = if solid & solid >> 1 & solid >> 2 == 0 && solid == digits(window) {
-                !0
-            } else {
-                0
-            };
-        }
-        self.ends != 0
-    }
-
-    #[inline(always)]
-    fn advance(&mut self) {
-        self.next = self.window + self.ends.trailing_zeros() as usize;
-        self.ends &= self.ends - 1;
-    }
-
-    /// The next number, if it lies among numbers so short that they need no check.
-    #[inline(always)]
-    fn tiny_number(&mut self) -> Option<u32> {
-        (self.ends & self.tiny != 0).then(|| {
-            self.advance();
-            let [tens, ones] = self.buffer.chunk(self.next - 2).map(u32::from);
-            tens.saturating_sub(48) * 10 + (ones & 15)
+    fn expect_line(&mut self) -> Range<usize> {
+        self.line_span().unwrap_or_else(|| {
+            let end = self.buffer.end();
+            self.buffer.reject(end..end, "a line")
         })
     }
 
-    /// Where the next token lies in the buffer. One past `longest` bytes may be cut short.
-    #[inline(always)]
-    fn span(&mut self, longest: usize, expected: &str) -> Range<usize> {
-        if self.has_whole_token() {
-            let mut start = self.next + 1;
-            while is_space(self.buffer.chunk::<1>(start)[0]) {
-                start += 1;
-            }
-            self.advance();
-            return start..self.next;
+    /// Takes the next line, and says where it lies.
+    #[inline]
+    fn line_span(&mut self) -> Option<Range<usize>> {
+        let mut span = self.buffer.rest_of_line(self.cursor());
+        let (bytes, end) = (self.buffer.bytes(), self.buffer.end());
+        // Counted from the old cursor, as `ends` is, in case the data has moved.
+        let passed = self.cursor() + span.len();
+        while self.taken < self.count && self.ends[self.taken + 1] <= passed {
+            self.taken += 1;
         }
-        let span = self.buffer.token(self.next, longest, expected);
-        self.next = span.end;
-        span
+        self.ends[self.taken] = end.min(span.end + 1);
+        if span.start == end {
+            return None;
+        }
+        let after_token = !is_space(bytes[span.start - 1]);
+        if after_token {
+            match span.clone().find(|&at| !is_space(bytes[at])) {
+                Some(start) => span.start = start,
+                None => return self.line_span(),
+            }
+        }
+        if bytes[span.clone()].ends_with(b"\r") {
+            span.end -= 1;
+        }
+        Some(span)
     }
-}
-
-// Inlined, it would be worked out for every window, needed or not.
-#[inline(never)]
-fn digits(window: &[u8; WINDOW]) -> u64 {
-    positions(window, b'0'..=b'9') as u64
 }
 
 #[cfg(test)]

@@ -1,8 +1,6 @@
 //! Turns tokens into values.
 
-use super::buffer::Buffer;
-use crate::simd::decimal;
-use crate::Scanner;
+use super::{float::fraction, Scanner, NOT_PLAIN};
 use std::any::type_name;
 use std::io::Read;
 use std::ops::Range;
@@ -11,7 +9,8 @@ use std::str::FromStr;
 /// The limit on a number's text, so that endless junk is refused before it fills the memory.
 const LONGEST_NUMBER: usize = 1 << 24;
 
-/// What [`Scanner::read`] can give: numbers, a one-letter `char`, `String`, `Vec<u8>` and tuples.
+/// What [`Scanner::read`] can give: numbers, a one-letter `char`, `String`, `Vec<u8>`, `Vec<char>`
+/// and tuples.
 ///
 /// ```
 /// struct Point(i64, i64);
@@ -23,84 +22,115 @@ const LONGEST_NUMBER: usize = 1 << 24;
 /// assert_eq!(common::Scanner::new("3 4".as_bytes()).read::<Point>().1, 4);
 /// ```
 pub trait Readable: Sized {
+    /// Whether `read` ignores the whitespace in front, so that `try_read` need not keep it.
+    #[doc(hidden)]
+    const SKIPS_SPACES: bool = false;
+
     /// Reads one value, or fails as the scanner does.
     fn read(input: &mut Scanner<impl Read>) -> Self;
 }
 
-fn parse<T: FromStr>(
-    buffer: &mut Buffer<impl Read>,
-    span: Range<usize>,
-    valid: impl Fn(&T) -> bool,
-) -> T {
-    let value = buffer
-        .text(span.clone())
-        .parse()
-        .ok()
-        .filter(|value| valid(value) && span.len() <= LONGEST_NUMBER);
-    value.unwrap_or_else(|| buffer.reject(span, type_name::<T>()))
-}
+impl<R: Read> Scanner<R> {
+    /// The slow way to a value, which takes every form that `str::parse` does and finds every error.
+    #[cold]
+    fn parse<T: FromStr>(&self, span: Range<usize>, expected: &str) -> T {
+        if let Ok(text) = std::str::from_utf8(&self.buffer.bytes()[span.clone()]) {
+            match text.parse() {
+                Ok(value) if text.len() <= LONGEST_NUMBER => return value,
+                _ => {}
+            }
+        }
+        self.buffer.reject(span, expected)
+    }
 
-/// The number in the `count` bytes before `end`, if they are 1 to 16 digits, or up to 32 if `wide`.
-#[inline(always)]
-fn magnitude(buffer: &Buffer<impl Read>, end: usize, count: usize, wide: bool) -> Option<u128> {
-    let digits = |end: usize, count: usize| decimal(buffer.chunk(end - 16), count).map(u128::from);
-    match count {
-        1..=16 => digits(end, count),
-        17..=32 if wide => Some(digits(end - 16, count - 16)? * 10u128.pow(16) + digits(end, 16)?),
-        _ => None,
+    /// Takes the next token if the batch has its value, and that fits `T`.
+    #[inline(always)]
+    fn ready_integer<T: TryFrom<i64>>(&mut self) -> Option<T> {
+        let value = self.integers[self.taken];
+        if value == NOT_PLAIN {
+            return None;
+        }
+        let value = T::try_from(value).ok()?;
+        self.taken += 1;
+        Some(value)
+    }
+
+    /// The next integer, when it is not ready.
+    #[cold]
+    fn slow_integer<T: TryFrom<i64> + FromStr>(&mut self) -> T {
+        let expected = type_name::<T>();
+        if self.taken == self.count || !self.parsed {
+            self.next_batch(LONGEST_NUMBER, expected, true);
+        }
+        if let Some(value) = self.ready_integer() {
+            return value;
+        }
+        let span = self.span(LONGEST_NUMBER, expected);
+        self.parse(span, expected)
     }
 }
 
 macro_rules! readable {
-    ($($type:ty),* => |$input:ident| $body:block) => {$(
+    ($($type:ty),* => |$input:ident| $body:expr) => {$(
         impl Readable for $type {
+            const SKIPS_SPACES: bool = true;
+
             #[inline(always)]
-            fn read($input: &mut Scanner<impl Read>) -> Self $body
+            fn read($input: &mut Scanner<impl Read>) -> Self {
+                $body
+            }
         }
     )*};
 }
 
 readable!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => |input| {
-    if let Some(number) = input.tiny_number() {
-        return number as Self;
-    }
-    let span = input.span(LONGEST_NUMBER, type_name::<Self>());
-    let negative = Self::MIN != 0 && input.buffer.chunk(span.start) == b"-";
-    let size = magnitude(&input.buffer, span.end, span.end - span.start - usize::from(negative), Self::BITS > 32);
-    #[allow(clippy::useless_conversion)] // for u128
-    match size.and_then(|size| Self::try_from(size).ok()) {
-        Some(size) => if negative { size.wrapping_neg() } else { size },
-        // The rare forms (MIN, `+`, too many digits) and every error.
-        None => parse(&mut input.buffer, span, |_| true),
+    match input.ready_integer() {
+        Some(value) => value,
+        None => input.slow_integer(),
     }
 });
 
 readable!(f32, f64 => |input| {
     let span = input.span(LONGEST_NUMBER, type_name::<Self>());
+    let bytes = input.buffer.bytes();
+    let minus = (bytes[span.start] == b'-') as usize;
+    if let Some((digits, power)) = fraction(bytes, span.start + minus, span.end) {
+        // Both are exact, so the one division rounds correctly.
+        if (digits | power) >> Self::MANTISSA_DIGITS == 0 {
+            return digits as Self / power as Self * [1.0, -1.0][minus];
+        }
+    }
+    let value: Self = input.parse(span.clone(), type_name::<Self>());
     // `str::parse` rounds an overflow to infinity, so accept that only where it is spelt out.
-    let spelt_out = input.buffer.bytes[span.end - 1].is_ascii_alphabetic();
-    parse(&mut input.buffer, span, |value: &Self| value.is_finite() || spelt_out)
+    if value.is_infinite() && !input.buffer.bytes()[span.end - 1].is_ascii_alphabetic() {
+        input.buffer.reject(span, type_name::<Self>());
+    }
+    value
 });
 
 readable!(char => |input| {
     let span = input.span(4, "char");
-    match input.buffer.bytes[span.clone()] {
+    match input.buffer.bytes()[span.clone()] {
         [letter @ ..=127] => char::from(letter),
-        _ => parse(&mut input.buffer, span, |_| true),
+        _ => input.parse(span, "char (read a longer token as Vec<char> or Vec<u8>)"),
     }
 });
 
-readable!(String => |input| { input.token().to_owned() });
+readable!(String => |input| input.token().into());
+
+readable!(Vec<char> => |input| input.token().chars().collect());
 
 readable!(Vec<u8> => |input| {
     let span = input.span(usize::MAX, "a word");
-    input.buffer.bytes[span].to_vec()
+    input.buffer.bytes()[span].into()
 });
 
 macro_rules! tuples {
     () => {};
     ($first:ident $($rest:ident)*) => {
         impl<$first: Readable, $($rest: Readable),*> Readable for ($first, $($rest),*) {
+            const SKIPS_SPACES: bool = $first::SKIPS_SPACES;
+
             #[inline(always)]
             fn read(input: &mut Scanner<impl Read>) -> Self {
                 (input.read(), $(input.read::<$rest>()),*)

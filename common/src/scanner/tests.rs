@@ -209,7 +209,7 @@ fn the_buffer_grows_only_for_a_longer_token_or_line() {
         (42, long.clone().into_bytes())
     );
     assert_eq!(input.line(), format!("{long} x"));
-    assert!(input.buffer.bytes.len() < 5 * CAPACITY);
+    assert!(input.buffer.bytes().len() < 5 * CAPACITY);
 
     let text = "123 ".repeat(CAPACITY) + &"\n".repeat(4 * CAPACITY);
     let mut input = drip(&text, usize::MAX);
@@ -217,7 +217,7 @@ fn the_buffer_grows_only_for_a_longer_token_or_line() {
         std::iter::from_fn(|| input.try_read::<u8>()).count(),
         CAPACITY
     );
-    assert!(input.buffer.bytes.len() < CAPACITY + 1000);
+    assert!(input.buffer.bytes().len() < CAPACITY + 1000);
 }
 
 struct Broken;
@@ -343,4 +343,193 @@ fn positions_agree_with_contains() {
             .sum();
         assert_eq!(positions(&bytes, range), expected);
     }
+}
+
+#[test]
+fn a_token_parses_alike_whatever_its_neighbours_in_the_batch() {
+    let mut random = Random::seeded(5);
+    for _ in 0..150 {
+        let (longest, alphabet) = (random.pick(&[2, 7, 9, 17, 26]), random.range(10..=14));
+        let mut token = || -> String {
+            let sign = random.pick(&["", "", "-"][..alphabet.min(12) - 9]);
+            let cells = (0..random.range(1..=longest))
+                .map(|_| random.pick(&b"0123456789-0+\x1d"[..alphabet]));
+            sign.chars().chain(cells.map(char::from)).collect()
+        };
+        let tokens: Vec<String> = (0..40).map(|_| token()).collect();
+        let text = tokens.join(" ") + "\n";
+        let mut input = drip(&text, usize::MAX);
+        for token in &tokens {
+            match token.parse::<i128>() {
+                Ok(value) => assert_eq!(input.read::<i128>(), value),
+                Err(_) => assert!(attempt(|| input.read::<i128>()).is_err(), "{token:?}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_minus_is_refused_in_every_place_but_the_first() {
+    let mut tokens = Vec::new();
+    for length in 1..=26 {
+        for place in 0..length {
+            for digit in ["0", "1"] {
+                tokens.push(digit.repeat(place) + "-" + &digit.repeat(length - place - 1));
+            }
+        }
+    }
+    agrees_with_parse::<i64>(&tokens);
+}
+
+#[test]
+fn only_ascii_whitespace_parts_tokens() {
+    for byte in 0..=255 {
+        let text = [b"7 1", &[byte][..], b"2 7\n"].concat();
+        let parts = b" \t\n\x0b\x0c\r".contains(&byte);
+        let (_, token): (u8, Vec<u8>) = drip(&text, usize::MAX).read();
+        assert_eq!(token.len(), if parts { 1 } else { 3 }, "{byte}");
+        let number = attempt(|| drip(&text, usize::MAX).read::<(u8, u32)>());
+        assert_eq!(number.is_ok(), parts || byte.is_ascii_digit(), "{byte}");
+        let float = attempt(|| drip(&[b"0.", &text[2..]].concat(), 99).read::<f64>());
+        assert_eq!(
+            float.is_ok(),
+            number.is_ok() || b"eE".contains(&byte),
+            "{byte}"
+        );
+    }
+}
+
+#[test]
+fn floats_are_correctly_rounded() {
+    let mut random = Random::seeded(6);
+    let mut tokens: Vec<String> = ["-0.0", "0.", "99999999.99999999", "16777217.0"]
+        .map(String::from)
+        .into();
+    for _ in 0..20_000 {
+        let mut token = String::from(random.pick(&["", "-"]));
+        for (fewest, after) in [(1, "."), (0, "")] {
+            for _ in 0..random.range(fewest..=9) {
+                token.push(random.pick(b"0123456789").into());
+            }
+            token += after;
+        }
+        tokens.push(token);
+    }
+    let text = tokens.join("\n");
+    let (mut doubles, mut singles) = (drip(&text, 1000), drip(&text, usize::MAX));
+    for token in &tokens {
+        let expected: (f64, f32) = (token.parse().unwrap(), token.parse().unwrap());
+        assert_eq!(
+            doubles.read::<f64>().to_bits(),
+            expected.0.to_bits(),
+            "{token}"
+        );
+        assert_eq!(
+            singles.read::<f32>().to_bits(),
+            expected.1.to_bits(),
+            "{token}"
+        );
+    }
+    let junk = ["1.2.3", "--1.5", "1-.5", "1.-5", "-.", "x1.5", "1.5x", "-"];
+    agrees_with_parse::<f64>(&junk.map(String::from));
+}
+
+#[test]
+fn integers_words_and_lines_mix_across_batches() {
+    let mut random = Random::seeded(7);
+    let numbers: Vec<i32> = (0..3000).map(|_| random.range(-999..=999)).collect();
+    let record = |number: &i32| format!("add {number} 0.5 and so on\r\n {number}\n");
+    let text: String = numbers.iter().map(record).collect();
+    for step in [61, 5000, usize::MAX] {
+        let mut input = drip(&text, step);
+        for &number in &numbers {
+            assert_eq!(input.token(), "add");
+            assert_eq!(input.read::<(i32, f64)>(), (number, 0.5));
+            assert_eq!(input.line(), "and so on");
+            assert_eq!(input.try_read(), Some(number));
+        }
+    }
+}
+
+#[test]
+fn a_grid_can_be_chars_and_the_error_for_char_says_so() {
+    let grid: Vec<Vec<char>> = drip("#한\n..\n", 1).read_vec(2);
+    assert_eq!(grid, [['#', '한'], ['.', '.']]);
+    assert_eq!(
+        attempt(|| drip("54321\n", 9).read::<char>()).unwrap_err(),
+        "input line 1: expected char (read a longer token as Vec<char> or Vec<u8>), found \"54321\""
+    );
+}
+
+#[test]
+fn try_read_gives_what_read_gives() {
+    #[derive(Debug, PartialEq)]
+    struct Line(String);
+    impl Readable for Line {
+        fn read(input: &mut Scanner<impl Read>) -> Self {
+            Line(input.line().into())
+        }
+    }
+    let long = "x".repeat(70);
+    let lines = [
+        "  short",
+        &format!("  {long}"),
+        "",
+        &" ".repeat(CAPACITY),
+        " end",
+    ];
+    let text = format!("1 \n{}\n \n", lines.join("\n"));
+    for step in STEPS {
+        let mut input = drip(&text, step);
+        assert_eq!(input.read::<u8>(), 1);
+        for line in lines {
+            assert_eq!(input.try_read(), Some(Line(line.into())));
+        }
+        assert_eq!(input.try_read::<Line>(), None);
+    }
+}
+
+#[test]
+fn a_byte_order_mark_is_no_part_of_the_first_line() {
+    for step in STEPS {
+        assert_eq!(drip("\u{feff} a\n", step).line(), " a");
+        assert_eq!(drip("\u{feff}", step).try_line(), None);
+        assert_eq!(drip("\u{feff}", step).try_read::<u8>(), None);
+    }
+}
+
+#[test]
+fn a_reader_that_lies_about_its_count_is_refused() {
+    struct Liar(usize);
+    impl Read for Liar {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            Ok(buffer.len().saturating_add(self.0))
+        }
+    }
+    for excess in [1, usize::MAX] {
+        assert_eq!(
+            attempt(|| Scanner::new(Liar(excess)).read::<u8>()).unwrap_err(),
+            "input line 1: impossible count from the reader"
+        );
+    }
+}
+
+#[test]
+fn a_second_scanner_of_standard_input_is_refused() {
+    Scanner::stdin();
+    assert_eq!(
+        attempt(|| drop(Scanner::stdin())).unwrap_err(),
+        "a second Scanner::stdin(): pass the first one along"
+    );
+}
+
+#[test]
+fn failures_in_a_file_name_it() {
+    let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml");
+    assert_eq!(
+        attempt(|| Scanner::open(manifest).read::<u32>()).unwrap_err(),
+        "Cargo.toml line 1: expected u32, found \"[package]\""
+    );
+    let error = attempt(|| drop(Scanner::open("no/such.txt"))).unwrap_err();
+    assert!(error.starts_with("cannot open no/such.txt: "), "{error}");
 }

@@ -1,0 +1,164 @@
+//! Finds and parses a batch of tokens with AVX2, in loops that never branch on one token's length.
+//!
+//! Four tokens are parsed side by side, each in a 64-bit lane. A round takes eight bytes of each,
+//! working back from its end, and reverses them, so that the last digit is the lowest byte:
+//!
+//! ```text
+//! input     9 _ - 1 2 3 4 5      `_` is a space
+//! text      5 4 3 2 1 - _ 9      lowest byte first
+//! spaces    0 0 0 0 0 0 F 0      F is a byte of ones
+//! token     F F F F F F 0 0      subtracting 1 sets the bytes below the first space
+//! digits    5 4 3 2 1 0 0 0      neighbours are joined into 45, 23, 1, 0, then 2345, 1, then 12345
+//! ```
+
+use super::{NOT_PLAIN, SLOTS};
+use std::arch::x86_64::{
+    __m256i as Lanes, _mm256_add_epi64 as add, _mm256_and_si256 as and,
+    _mm256_andnot_si256 as not_and, _mm256_cmpeq_epi64 as equal, _mm256_cmpeq_epi8 as equal_bytes,
+    _mm256_madd_epi16 as join, _mm256_movemask_epi8 as bits, _mm256_mul_epu32 as mul,
+    _mm256_or_si256 as or, _mm256_shuffle_epi8 as shuffle, _mm256_slli_epi64 as up,
+    _mm256_srli_epi64 as down, _mm256_xor_si256 as xor, *,
+};
+use std::mem::transmute;
+
+/// Times a byte, it is that byte eight times over.
+const BYTES: i64 = i64::from_le_bytes([1; 8]);
+
+/// Given where one token ends, in `ends[1]`, adds the ends of the whole tokens after it, and parses
+/// them all if it is given `integers`. Returns how many there are: just the one, without AVX2.
+pub fn scan(bytes: &[u8], ends: &mut [usize; SLOTS], integers: Option<&mut [i64]>) -> usize {
+    if !is_x86_feature_detected!("avx2") || !is_x86_feature_detected!("bmi1") {
+        return 1;
+    }
+    assert!(24 <= ends[1] && ends[1] <= bytes.len());
+    // SAFETY: the features were detected, and AVX2 implies POPCNT. Every end lies between the
+    // first, which was just checked, and the end of `bytes`.
+    unsafe {
+        let count = find_ends(bytes, ends);
+        if let Some(integers) = integers {
+            parse(bytes, &ends[1..], &mut integers[..(count + 3) & !3]);
+        }
+        count
+    }
+}
+
+/// `value` in each lane.
+#[inline(always)]
+fn each(value: i64) -> Lanes {
+    // SAFETY: any 32 bytes are a vector.
+    unsafe { transmute([value; 4]) }
+}
+
+/// A byte of ones for each that is whitespace. Those differ in their low four bits, so a table
+/// indexed by these bits gives the only whitespace that the byte could be.
+#[inline(always)]
+unsafe fn spaces(text: Lanes) -> Lanes {
+    unsafe {
+        let table: Lanes = transmute([*b" \0\0\0\0\0\0\0\0\t\n\x0b\x0c\r\0\0"; 2]);
+        equal_bytes(shuffle(table, text), text)
+    }
+}
+
+/// Fills `ends` from `ends[2]` on, 64 bytes at a time, and returns the index of the last. The three
+/// slots after that get places in `bytes` too, so that `parse` has whole groups of four.
+#[target_feature(enable = "avx2,bmi1,popcnt")]
+unsafe fn find_ends(bytes: &[u8], ends: &mut [usize; SLOTS]) -> usize {
+    let (mut at, mut count, mut most, mut carry) = (ends[1], 1, 0, 0);
+    // SAFETY: 64 bytes hold at most 32 ends, and the loop's condition leaves room for both.
+    unsafe {
+        while at + 64 <= bytes.len() && count < SLOTS - 40 {
+            let [low, high] = bytes.as_ptr().add(at).cast::<[Lanes; 2]>().read_unaligned();
+            let solid = !(bits(spaces(low)) as u32 as u64 | (bits(spaces(high)) as u64) << 32);
+            // A token ends where a space follows a solid byte.
+            let mut marks = !solid & (solid << 1 | carry);
+            carry = solid >> 63;
+            let found = marks.count_ones() as usize;
+            // Write as many as any 64 bytes have held, so that the loop's length can be predicted.
+            // The surplus is overwritten in the next turn.
+            most = found.max(most);
+            let mut slot = count;
+            while slot < count + most {
+                for _ in 0..4 {
+                    slot += 1;
+                    *ends.get_unchecked_mut(slot) = at + marks.trailing_zeros() as usize;
+                    marks &= marks.wrapping_sub(1);
+                }
+            }
+            count += found;
+            at += 64;
+        }
+    }
+    let first = ends[1];
+    ends[count + 1..][..3].fill(first);
+    count
+}
+
+/// Gives each of `integers`, a multiple of four, the value of the token that ends at the same index
+/// of `ends`, or `NOT_PLAIN`. Each such end must lie in `24..=bytes.len()`.
+#[target_feature(enable = "avx2")]
+unsafe fn parse(bytes: &[u8], ends: &[usize], integers: &mut [i64]) {
+    // The work is done only once a token has needed it, and from then on for all, predictably.
+    let (mut rounds, mut signed) = (1, false);
+    let (zero, ones) = (each(0), each(-1));
+    let mut first = 0;
+    // SAFETY: three rounds reach 24 bytes back from an end.
+    unsafe {
+        while first < integers.len() {
+            // A lane of `junk` is not zero if the token is not a plain integer.
+            let (mut value, mut signs, mut junk, mut going) = (zero, zero, zero, ones);
+            for round in 0..3 {
+                let word = |lane: usize| {
+                    let start = ends.get_unchecked(first + lane) - 8 * round - 8;
+                    *bytes.as_ptr().add(start).cast::<[u8; 8]>()
+                };
+                let text: Lanes = transmute([word(0), word(1), word(2), word(3)]);
+                let reverse: Lanes = transmute([*b"76543210?>=<;:98"; 2]);
+                let text = shuffle(text, reverse);
+                // `going` is -1 in the lanes whose token goes on, and 0 in the others.
+                let token = not_and(spaces(text), add(spaces(text), going));
+                going = equal(token, ones);
+                let mut digits = and(token, xor(text, each(BYTES * 0x30)));
+                if signed {
+                    let minus = equal_bytes(digits, each(BYTES * (0x2d ^ 0x30)));
+                    digits = not_and(minus, digits);
+                    // Nothing may stand before a minus, in this round or in the next.
+                    junk = or(junk, and(token, or(up(minus, 8), down(signs, 56))));
+                    signs = or(signs, minus);
+                }
+                junk = or(junk, _mm256_subs_epu8(digits, each(BYTES * 9)));
+                let twos = _mm256_maddubs_epi16(digits, each(0x0a01_0a01_0a01_0a01));
+                let fours = join(twos, each(0x64_0001_0064_0001));
+                let eight = join(or(fours, down(fours, 16)), each(10_000 << 16 | 1));
+                // `mul` takes 32 bits of each side.
+                let scale = 100_000_000i64.pow(round as u32);
+                value = add(value, mul(eight, each(scale)));
+                value = add(value, up(mul(eight, each(scale >> 32)), 32));
+                if round == 2 {
+                    // `i64::MAX` is 922 and 16 more digits.
+                    junk = or(junk, or(going, _mm256_cmpgt_epi64(eight, each(921))));
+                } else if round + 1 == rounds {
+                    if bits(going) == 0 {
+                        break;
+                    }
+                    rounds += 1;
+                }
+            }
+            if signed {
+                // "-" is no number, and "-0" is one only for signed types.
+                junk = or(junk, and(signs, equal(value, zero)));
+                let positive = equal(signs, zero);
+                value = _mm256_sub_epi64(positive, xor(value, positive));
+                value = _mm256_blendv_epi8(each(NOT_PLAIN), value, equal(junk, zero));
+            } else if bits(equal(junk, zero)) != -1 {
+                signed = true;
+                continue;
+            }
+            integers
+                .as_mut_ptr()
+                .add(first)
+                .cast::<Lanes>()
+                .write_unaligned(value);
+            first += 4;
+        }
+    }
+}
