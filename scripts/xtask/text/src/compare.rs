@@ -15,7 +15,7 @@ pub enum Comparison {
     OtherTokens(Vec<Difference>, Option<Lead>),
 }
 
-/// Something that would explain every wrong token.
+/// A likely cause of the wrong tokens.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lead {
     NegativeZero,
@@ -116,11 +116,9 @@ impl Texts<'_> {
     }
 
     fn has_same_tokens(self) -> bool {
-        self.tokens_agree(|printed, expected| self.is_same(printed, expected))
-    }
-
-    fn tokens_agree(self, same: impl Fn(&[u8], &[u8]) -> bool) -> bool {
-        agree(tokens(self.output), tokens(self.answer), same)
+        agree(tokens(self.output), tokens(self.answer), |a, b| {
+            self.is_same(a, b)
+        })
     }
 
     fn lead(self) -> Option<Lead> {
@@ -128,7 +126,8 @@ impl Texts<'_> {
             tolerance: self.tolerance.or(Some(USUAL_TOLERANCE)),
             ..self
         };
-        if self.tokens_agree(number::is_same_but_for_negative_zero) {
+        let mut pairs = tokens(self.output).zip(tokens(self.answer));
+        if pairs.any(|(printed, expected)| number::has_negative_zero(printed, expected)) {
             Some(Lead::NegativeZero)
         } else if self.answer.contains(&b'.') && with_usual_tolerance.has_same_tokens() {
             Some(Lead::CloseNumbers)

@@ -1,27 +1,34 @@
 //! Compares two tokens within a tolerance. A token may hold text beside its numbers, as `1.5%` does.
 
 /// Whether `printed` is `expected`, but for errors within `tolerance` in its numbers.
-pub fn is_close(printed: &[u8], expected: &[u8], tolerance: f64) -> bool {
-    pieces_agree(printed, expected, |printed, expected| {
+pub fn is_close(printed_token: &[u8], expected_token: &[u8], tolerance: f64) -> bool {
+    pieces_agree(printed_token, expected_token, |printed, expected| {
+        let stands_alone = expected.len() == expected_token.len();
         if is_integer(printed) && is_integer(expected) {
-            // Too long for an `i128`, they would have to be the same text.
-            let value = printed.parse::<i128>();
-            return value.is_ok() && value == expected.parse();
+            return stands_alone && is_negated_zero(printed, expected);
         }
-        let (Ok(printed), Ok(expected)) = (printed.parse::<f64>(), expected.parse::<f64>()) else {
-            return false;
-        };
-        // In binary, 0.563 - 0.562 comes out a hair over 0.001.
-        let allowed = tolerance * expected.abs().max(1.0) * (1.0 + 1e-9);
-        expected.is_finite() && (printed - expected).abs() <= allowed
+        // Beside text, an integer is a label, as in `#1:` or `x3`.
+        let is_label = !stands_alone && is_integer(expected);
+        !is_label && is_within(printed, expected, tolerance)
     })
 }
 
-/// Whether the tokens are the same, but for a minus sign that was printed before a zero.
-pub fn is_same_but_for_negative_zero(printed: &[u8], expected: &[u8]) -> bool {
-    pieces_agree(printed, expected, |printed, expected| {
-        printed.strip_prefix('-') == Some(expected) && expected.parse() == Ok(0.0)
-    })
+fn is_within(printed: &str, expected: &str, tolerance: f64) -> bool {
+    let (Ok(printed), Ok(expected)) = (printed.parse::<f64>(), expected.parse::<f64>()) else {
+        return false;
+    };
+    // In binary, 0.563 - 0.562 comes out a hair over 0.001.
+    let allowed = tolerance * expected.abs().max(1.0) * (1.0 + 1e-9);
+    expected.is_finite() && (printed - expected).abs() <= allowed
+}
+
+/// Whether the tokens differ, and only in a minus sign that was printed before a zero.
+pub fn has_negative_zero(printed: &[u8], expected: &[u8]) -> bool {
+    printed.len() > expected.len() && pieces_agree(printed, expected, is_negated_zero)
+}
+
+fn is_negated_zero(printed: &str, expected: &str) -> bool {
+    printed.strip_prefix('-') == Some(expected) && expected.parse() == Ok(0.0)
 }
 
 fn is_integer(number: &str) -> bool {
@@ -62,6 +69,10 @@ fn leading_number(text: &[u8]) -> Option<&str> {
     }
     if !text[..end].iter().any(u8::is_ascii_digit) {
         return None;
+    }
+    // All of `10.0.0.1` or `2024.01.05` is one piece, which then equals nothing but itself.
+    while text.get(end) == Some(&b'.') && after_digits(end + 1) > end + 1 {
+        end = after_digits(end + 1);
     }
     if matches!(text.get(end), Some(b'e' | b'E')) {
         let exponent = after_sign(end + 1);

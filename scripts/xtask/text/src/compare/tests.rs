@@ -56,8 +56,13 @@ fn a_tolerance_reaches_every_number_and_nothing_else() {
         ("1.562%", "1.563%", 1e-3, "AC"),
         ("1.562", "1.563%", 1e-3, "WA"),
         ("1.5%", "1.563%", 1e-3, "WA"),
-        ("($1.0001,-.5)", "($1,-0.5)", 1e-3, "AC"),
-        ("1.0em", "1em", 1e-3, "AC"),
+        ("($1.0001,-.5)", "($1.0,-0.5)", 1e-3, "AC"),
+        ("9:5", "09:05", 1e-3, "WA"),
+        ("101", "00101", 1e-3, "WA"),
+        ("#1.0:", "#1:", 1e-3, "WA"),
+        ("x+3", "x3", 1e-3, "WA"),
+        ("192.168.0.1", "192.169.0.1", 1e-3, "WA"),
+        ("1em", "1.0em", 1e-3, "AC"),
         ("Nan", "Nan", 1e-3, "AC"),
         ("NaN", "Nan", 1e-3, "WA"),
         ("NaN", "1.0", 1e-3, "WA"),
@@ -70,11 +75,15 @@ fn a_tolerance_reaches_every_number_and_nothing_else() {
 }
 
 #[test]
-fn a_lead_explains_every_difference() {
+fn a_lead_fits_the_difference() {
     for (output, answer, lead) in [
         ("1.50 -0.00%", "1.50 0.00%", Some(Lead::NegativeZero)),
         ("-0", "0", Some(Lead::NegativeZero)),
-        ("-0.00 2", "0.00 3", None),
+        (
+            "-0.00 1.0000001",
+            "0.00 1.0000000",
+            Some(Lead::NegativeZero),
+        ),
         ("0.3333333", "0.33333333", Some(Lead::CloseNumbers)),
         ("1000000001", "1000000000", None),
         ("1 3\n2", "1 2\n3", Some(Lead::OtherOrder)),
