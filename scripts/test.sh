@@ -13,7 +13,8 @@ fi
 cd "$BOJ_ROOT"
 ./scripts/check.sh
 # Cargo builds no problem here: that would take 8 MB each, and some are unfinished.
-cargo test --quiet --workspace --exclude 'boj*' || exit 1
+# Nor does it run doc comments, where any indented line would count as a test.
+cargo test --quiet --workspace --exclude 'boj*' --tests || exit 1
 xtask_cargo test --quiet --locked || exit 1
 for problem in $(showpieces); do
     xtask_cargo test --quiet --locked --test commands -- --ignored "showpieces::$problem" || exit 1

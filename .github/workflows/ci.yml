@@ -25,4 +25,4 @@ jobs:
       - name: Samples, on the oldest compiler
         run: RUSTC=$OLDEST_RUSTC ./scripts/check.sh
       - name: The libraries' own tests
-        run: cargo test --workspace --exclude 'boj*'
+        run: cargo test --workspace --exclude 'boj*' --tests
