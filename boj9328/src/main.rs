@@ -60,7 +60,8 @@ fn soak(rows: &mut [Row], r: usize) -> bool {
     gained & rows[r - 1].dry != 0
 }
 
-/// Goes down the rows, and back up whenever the water does. So no row above `r` can take more.
+/// Goes down the rows, and back up whenever the water can, so the rows above `r` are always done.
+/// Row 0 is the outside and has no dry cell, so `r` never goes back to it.
 fn flood(rows: &mut [Row]) {
     let mut r = 1;
     while r < rows.len() - 1 {
@@ -71,7 +72,8 @@ fn flood(rows: &mut [Row]) {
     }
 }
 
-/// Neighbouring letters, such as `c`, `d` and `e`, open their doors in one step.
+/// Takes the keys in runs of neighbouring letters, such as `cde`, since `positions` finds the doors
+/// of a whole range in one step.
 fn open_doors(row: &mut Row, cells: &Cells, mut keys: Keys) {
     while keys != 0 && row.locked_doors != 0 {
         let first = keys.trailing_zeros() as u8;
