@@ -11,7 +11,7 @@ const LONGEST_LINE: usize = if cfg!(target_os = "macos") {
 };
 
 /// Asks for some text, which Ctrl-D ends.
-pub fn ask(what: &str) -> Result<String> {
+fn ask(what: &str) -> Result<String> {
     println!("paste {what}, then press Ctrl-D:");
     let is_terminal = stdin().is_terminal();
     let mut bytes = Vec::new();
@@ -35,14 +35,12 @@ pub fn ask(what: &str) -> Result<String> {
     String::from_utf8(bytes).with_context(|| format!("cannot read {what}"))
 }
 
-/// As [`ask`], but one Ctrl-D too many does not count as the answer. `None` if nothing comes.
+/// One Ctrl-D too many does not count as the answer. `None` if nothing comes.
 pub fn ask_again_if_blank(what: &str) -> Result<Option<String>> {
-    let tries = if stdin().is_terminal() { 2 } else { 1 };
-    for _ in 0..tries {
-        let text = ask(what)?;
-        if !text.trim().is_empty() {
-            return Ok(Some(text));
-        }
+    let mut text = ask(what)?;
+    if text.is_empty() && stdin().is_terminal() {
+        println!("nothing came. If that is right, press Ctrl-D again");
+        text = ask(what)?;
     }
-    Ok(None)
+    Ok(Some(text).filter(|text| !text.is_empty()))
 }

@@ -6,6 +6,7 @@ use anyhow::{ensure, Context, Result};
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+use toml_edit::{DocumentMut, Item};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Creation {
@@ -49,10 +50,20 @@ fn fill(template: &Location, id: &ProblemId, settings: &Settings) -> Result<Stri
 fn manifest(workspace: &Workspace, id: &ProblemId, settings: &Settings) -> Result<String> {
     let template = workspace.template("manifest.toml");
     let text = fill(&template, id, settings)?.replace("{{title}}", "\"\"");
-    let mut manifest: toml_edit::DocumentMut = text
+    let mut manifest: DocumentMut = text
         .parse()
         .with_context(|| format!("{template} does not give valid TOML"))?;
     manifest["package"]["name"] = toml_edit::value(id.to_string());
+    if find::is_problem(workspace, &id.first_solution()) {
+        let first: DocumentMut = manifest_of(workspace, &id.first_solution())
+            .read()?
+            .parse()?;
+        for key in ["edition", "rust-version"] {
+            if let Some(own) = first["package"].get(key).and_then(Item::as_str) {
+                manifest["package"][key] = toml_edit::value(own);
+            }
+        }
+    }
     let judge = &mut manifest["package"]["metadata"]["judge"];
     judge["title"] = toml_edit::value(&settings.title);
     if let Some(tolerance) = settings.tolerance {

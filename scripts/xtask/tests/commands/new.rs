@@ -68,7 +68,7 @@ fn a_ctrl_d_too_many_loses_nothing() {
     let workspace = Workspace::solving("");
     for (keys, status, words) in [
         (
-            "a\n\x04\x04b\n\x04",
+            "\x04a\n\x04\x04b\n\x04",
             0,
             "saved samples/1/1.in and samples/1/1.out",
         ),

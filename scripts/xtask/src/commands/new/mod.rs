@@ -48,6 +48,7 @@ pub fn run(workspace: &Workspace, parser: lexopt::Parser) -> Result<Status> {
         println!("set the problem's own limits in {id}/Cargo.toml");
     }
     for &helper in &options.helpers {
+        ensure_no_rival(&Problem::load(workspace, &id)?, helper)?;
         let file = folder_of(workspace, &id).join(helper.file());
         match create::helper(workspace, &id, helper)? {
             Creation::Created => println!("created {file}, a skeleton to adapt"),
@@ -136,6 +137,25 @@ fn start(workspace: &Workspace, id: &ProblemId, settings: &Settings) -> Result<C
     Ok(creation)
 }
 
+/// Only one thing can decide whether an output is right.
+fn ensure_no_rival(problem: &Problem, helper: Helper) -> Result<()> {
+    let file = helper.file();
+    ensure!(
+        problem.settings.tolerance.is_none(),
+        "{file} would replace the `tolerance` in {}/Cargo.toml. Remove that first",
+        problem.id
+    );
+    let other = if helper == Helper::Checker {
+        Helper::Interactor
+    } else {
+        Helper::Checker
+    };
+    match problem.helper(other)? {
+        Some(rival) => bail!("{file} would replace {}. Remove that first", rival.main),
+        None => Ok(()),
+    }
+}
+
 fn paste_sample(workspace: &Workspace, id: &ProblemId) -> Result<()> {
     let folder = samples::folder(workspace, id);
     let save = |input: &str, answer: Option<&str>| -> Result<()> {
@@ -150,10 +170,10 @@ fn paste_sample(workspace: &Workspace, id: &ProblemId) -> Result<()> {
             None,
         );
     }
-    let input = paste::ask("the example's input")?;
+    let input = paste::ask_again_if_blank("the example's input")?.unwrap_or_default();
     let error = match paste::ask_again_if_blank("the example's output") {
-        Ok(Some(answer)) => return save(&input, Some(&answer)),
-        Ok(None) => anyhow!("no output was typed"),
+        Ok(Some(answer)) if !answer.trim().is_empty() => return save(&input, Some(&answer)),
+        Ok(_) => anyhow!("no output was typed"),
         Err(error) => error,
     };
     ensure!(!input.trim().is_empty(), "{error:#}, so nothing was saved");
