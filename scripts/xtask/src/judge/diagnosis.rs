@@ -28,6 +28,8 @@ pub struct Diagnosis {
 
 pub enum Replay {
     Recorded(Transcript),
+    /// It ends with each side waiting for the other.
+    Stuck(Transcript),
     /// No recorded dialogue failed as the judged one did.
     DidNotRecur,
 }
@@ -193,7 +195,7 @@ impl<'a> Debugger<'a> {
     }
 
     fn is_in_solution(&self, place: &str) -> bool {
-        place.starts_with(&format!("{}/", self.judge.problem.folder()))
+        super::is_in_solution(self.judge.problem, place)
     }
 
     /// Blank lines at the end of an input may be data, or an editor's doing.
@@ -232,7 +234,10 @@ impl<'a> Debugger<'a> {
             let conversation = runner.converse(dialogue)?;
             let ruling = Ruling::of(&conversation.interactor);
             if interactor::finding(&conversation, ruling, program).verdict() == expected {
-                return Ok(Some(Replay::Recorded(conversation.transcript)));
+                return Ok(Some(match judged {
+                    Finding::Deadlock => Replay::Stuck(conversation.transcript),
+                    _ => Replay::Recorded(conversation.transcript),
+                }));
             }
         }
         Ok(Some(Replay::DidNotRecur))
@@ -261,7 +266,7 @@ impl<'a> Debugger<'a> {
         let mut spec = Spec::new(&program.executable, limits);
         spec.output = Output::Discarded;
         if checks.backtraces {
-            spec.environment.push(("RUST_BACKTRACE".into(), "1".into()));
+            spec.ask_for_backtraces();
         }
         let outcome = match &judge.arbiter {
             Arbiter::Interactor(other) => {

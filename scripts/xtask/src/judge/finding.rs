@@ -136,8 +136,7 @@ pub struct HelperFailure {
 #[derive(Clone, Copy, PartialEq)]
 pub enum HelperFault {
     Crash(Crash),
-    /// It could not read the input or the answer.
-    BadData,
+    BadInput,
     RejectsTheAnswer,
 }
 

@@ -1,48 +1,110 @@
 //! Runs a solution on the command's own input and output.
 
-use super::{finding_without_answer, limits, Finding, Judgement};
-use crate::compile::Program;
-use crate::problem::Settings;
-use crate::process::{Ending, Input, Limits, Output, Runner, Spec};
+use super::panic::{Panic, BACKTRACE_HEADING};
+use super::{finding_without_answer, is_in_solution, limits, Finding, Judgement};
+use crate::compile::{Checks, Program};
+use crate::problem::Problem;
+use crate::process::{Ending, Input, Limits, Outcome, Output, Runner, Spec};
 use anyhow::Result;
 use std::time::Duration;
 
-/// It may run on past the time limit, to show by how much it misses.
+/// It may run on past the limits, to show by how much it misses.
 const TIME_SLACK: u32 = 5;
 const MEMORY_SLACK: u64 = 4;
+/// What an unoptimised build may take, in multiples of the time limit.
+const DEBUG_TIME_SLACK: u32 = 30;
 
-/// A debug build is not held to the problem's limits, and may write to standard error.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LiveBuild {
+    Judges,
+    /// It is not held to the problem's limits, and may write to standard error.
+    Debug,
+}
+
+impl LiveBuild {
+    /// The input cannot be read twice, so the one debug run must also give a backtrace.
+    pub fn checks(self) -> Checks {
+        match self {
+            Self::Judges => Checks::default(),
+            Self::Debug => Checks {
+                backtraces: true,
+                ..Checks::DEBUG
+            },
+        }
+    }
+}
+
+pub struct LiveRun {
+    pub build: LiveBuild,
+    pub judgement: Judgement,
+    /// The solution's line that led to a panic in other code.
+    pub panic_caller: Option<String>,
+}
+
+/// `show` gets the program's standard error as it comes, in the terms of the user's own files.
 pub fn run_live(
     runner: &mut Runner,
+    problem: &Problem,
     program: &Program,
-    settings: &Settings,
-    is_debug: bool,
-    show_stderr: impl Fn(&str),
-) -> Result<Judgement> {
-    let judges = limits(settings, 1.0);
-    let mut spec = Spec::new(
-        &program.executable,
-        Limits {
-            cpu: TIME_SLACK * judges.cpu,
-            asleep: Duration::MAX, // someone may be typing
-            memory_bytes: MEMORY_SLACK * judges.memory_bytes,
-            file_bytes: u64::MAX,
-            ..judges
-        },
-    );
-    spec.input = Input::Inherited;
-    spec.output = Output::Inherited;
-    let mut outcome = runner.run_live(&spec, show_stderr)?;
+    build: LiveBuild,
+    show: fn(&str),
+) -> Result<LiveRun> {
+    let judges = limits(&problem.settings, 1.0);
+    let translate = |text: &str| program.bundled.lines.translate(text);
+    let mut is_in_backtrace = false;
+    let mut outcome = runner.run_live(&spec(program, judges, build), |lines| {
+        if !is_in_backtrace {
+            let heading = lines.find(BACKTRACE_HEADING);
+            is_in_backtrace = heading.is_some();
+            show(&translate(&lines[..heading.unwrap_or(lines.len())]));
+        }
+    })?;
 
-    let measured = &mut outcome.measured;
-    if !is_debug && measured.peak_bytes > judges.memory_bytes {
-        measured.ending = Ending::OverMemory;
-    } else if !is_debug && measured.cpu > judges.cpu {
-        measured.ending = Ending::OverTime;
+    let mut panic_caller = None;
+    if let Some(panic) = Panic::find(&outcome.stderr) {
+        if !is_in_solution(problem, &translate(panic.place)) {
+            let mut frames = panic.frames.into_iter().map(translate);
+            panic_caller = frames.find(|frame| is_in_solution(problem, frame));
+        }
+    }
+    if build == LiveBuild::Judges {
+        hold_to(judges, &mut outcome);
     }
     let finding = match finding_without_answer(&outcome) {
-        Finding::WroteToStderr if is_debug => Finding::Unanswered,
+        Finding::WroteToStderr if build == LiveBuild::Debug => Finding::Unanswered,
         finding => finding,
     };
-    Ok(Judgement { finding, outcome })
+    Ok(LiveRun {
+        build,
+        judgement: Judgement { finding, outcome },
+        panic_caller,
+    })
+}
+
+fn spec(program: &Program, judges: Limits, build: LiveBuild) -> Spec {
+    let limits = Limits {
+        cpu: TIME_SLACK * judges.cpu,
+        asleep: Duration::MAX, // someone may be typing
+        memory_bytes: MEMORY_SLACK * judges.memory_bytes,
+        file_bytes: u64::MAX,
+        ..judges
+    };
+    let mut spec = Spec::new(&program.executable, limits);
+    spec.input = Input::Inherited;
+    spec.output = Output::Inherited;
+    if build == LiveBuild::Debug {
+        spec.limits.cpu = DEBUG_TIME_SLACK * judges.cpu;
+        spec.limits.stack_bytes = limits.memory_bytes;
+        spec.ask_for_backtraces();
+    }
+    spec
+}
+
+fn hold_to(limits: Limits, outcome: &mut Outcome) {
+    let measured = &mut outcome.measured;
+    if measured.peak_bytes > limits.memory_bytes {
+        measured.ending = Ending::OverMemory;
+    } else if measured.cpu > limits.cpu {
+        measured.ending = Ending::OverTime;
+    }
 }

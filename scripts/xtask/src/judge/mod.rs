@@ -10,7 +10,7 @@ mod ruling;
 
 pub use diagnosis::{Debugger, Diagnosis, Overflow, Replay};
 pub use finding::{Crash, Finding, HelperFailure, HelperFault, Verdict};
-pub use live::run_live;
+pub use live::{run_live, LiveBuild, LiveRun};
 pub use panic::without_panic_noise;
 
 use crate::bundle::CompileError;
@@ -86,6 +86,11 @@ fn limits(settings: &Settings, slack: f64) -> Limits {
         ..Limits::GENEROUS
     };
     limits.with_time(settings.time_limit().mul_f64(slack))
+}
+
+/// `place` is a file and a line, after translation.
+fn is_in_solution(problem: &Problem, place: &str) -> bool {
+    place.starts_with(&format!("{}/", problem.folder()))
 }
 
 /// What was wrong with a run, short of what it printed.

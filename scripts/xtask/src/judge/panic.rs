@@ -2,7 +2,8 @@
 
 use crate::bundle::FILE_NAME;
 
-#[derive(Debug, PartialEq)]
+pub const BACKTRACE_HEADING: &str = "stack backtrace:";
+
 pub struct Panic<'a> {
     /// All that the program wrote before it.
     pub earlier: &'a str,
@@ -18,7 +19,7 @@ impl<'a> Panic<'a> {
     pub fn find(stderr: &'a str) -> Option<Self> {
         let (before, rest) = stderr.split_once(" panicked at ")?;
         let (place, rest) = rest.split_once(":\n")?;
-        let backtrace = rest.split_once("stack backtrace:").unwrap_or_default().1;
+        let backtrace = rest.split_once(BACKTRACE_HEADING).unwrap_or_default().1;
         let frame = |line: &'a str| Some(&line[line.rfind(&format!("/{FILE_NAME}:"))? + 1..]);
         Some(Self {
             earlier: &before[..before.rfind("thread '")?],

@@ -1,6 +1,6 @@
 //! Reads what a checker or an interactor has ruled, from its exit status and its words.
 
-use super::{Crash, Finding, HelperFailure, HelperFault, ANSWER_FILE, INPUT_FILE};
+use super::{Crash, Finding, HelperFailure, HelperFault, INPUT_FILE};
 use crate::compile::Program;
 use crate::process::Outcome;
 
@@ -49,17 +49,21 @@ impl Ruling {
         }
     }
 
-    pub fn into_finding(self, helper: &Program) -> Finding {
-        let blames = |file: &str| {
-            self.said
-                .lines()
-                .any(|line| line.starts_with(&format!("{file} line ")))
+    /// As opposed to a rejection through the input's scanner, with `input.fail("...")`.
+    fn cannot_read_the_input(&self) -> bool {
+        let last_line = self.said.lines().last().unwrap_or_default();
+        let Some((place, cause)) = last_line.split_once(": ") else {
+            return false;
         };
+        place.starts_with(INPUT_FILE)
+            && cause.starts_with("expected ")
+            && cause.contains(", found ")
+    }
+
+    pub fn into_finding(self, helper: &Program) -> Finding {
         let fault = match self.crash {
             None => return Finding::Accepted,
-            Some(Crash::Status(_)) if blames(INPUT_FILE) || blames(ANSWER_FILE) => {
-                HelperFault::BadData
-            }
+            Some(Crash::Status(_)) if self.cannot_read_the_input() => HelperFault::BadInput,
             Some(Crash::Status(_)) => {
                 return Finding::Rejected {
                     by: helper.bundled.origin.clone(),

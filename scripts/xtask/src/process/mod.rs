@@ -48,6 +48,10 @@ impl Spec {
         }
     }
 
+    pub fn ask_for_backtraces(&mut self) {
+        self.environment.push(("RUST_BACKTRACE".into(), "1".into()));
+    }
+
     pub fn with_path_argument(mut self, path: &Path) -> Self {
         self.arguments.push(path.to_string_lossy().into_owned());
         self

@@ -5,16 +5,17 @@ use super::{Conversation, Dialogue, Measured, Outcome, Spec};
 use crate::workspace::Workspace;
 use anyhow::{anyhow, bail, ensure, Context, Result};
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Write};
+use std::io::{self, stdin, BufRead, BufReader, IsTerminal, Read, Write};
 use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::thread;
 use std::time::Duration;
 
+const FILES: &str = "files";
 /// With less room than this on the disk, a program's writes may have failed.
 const LEAST_ROOM: u64 = 128 << 10;
 
@@ -28,15 +29,35 @@ pub struct Runner {
 
 impl Runner {
     pub fn start(workspace: &Workspace) -> Result<Self> {
+        Self::with_input(workspace, Stdio::null())
+    }
+
+    /// For a program that inherits the command's standard input.
+    pub fn start_live(workspace: &Workspace) -> Result<Self> {
+        if !stdin().is_terminal() {
+            return Self::with_input(workspace, Stdio::inherit());
+        }
+        // Ctrl-Z stops only the command. If the program held the terminal, it would go on taking
+        // what is typed to the shell.
+        let mut runner = Self::with_input(workspace, Stdio::piped())?;
+        let pipe = runner.warden.stdin.take().context("no pipe")?;
+        thread::spawn(move || pass_on_typing(pipe));
+        Ok(runner)
+    }
+
+    fn with_input(workspace: &Workspace, input: Stdio) -> Result<Self> {
         let parent = workspace.scratch();
         parent.create_folder()?;
         let scratch =
             tempfile::tempdir_in(&parent).with_context(|| format!("cannot write in {parent}"))?;
+        fs::create_dir(scratch.path().join(FILES))
+            .with_context(|| format!("cannot write in {parent}"))?;
         let capture = Capture::open(scratch.path())?;
         let (socket, wardens_end) = UnixStream::pair()?;
         let warden = Command::new(workspace.scripts_program().path())
             .arg(warden::COMMAND)
             .arg(scratch.path())
+            .stdin(input)
             .stderr(OwnedFd::from(wardens_end))
             .spawn()
             .context("cannot start the warden")?;
@@ -48,9 +69,9 @@ impl Runner {
         })
     }
 
-    /// Writes a scratch file, outside the folder that programs run in.
+    /// Writes a scratch file, away from the folder that programs run in and from its parent.
     pub fn file(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-        let path = self.scratch.join(name);
+        let path = self.scratch.join(FILES).join(name);
         // Truncating a file instead makes ext4 flush it to disk.
         fs::remove_file(&path).ok();
         fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
@@ -66,7 +87,7 @@ impl Runner {
     }
 
     /// Hands `show` the program's standard error as it comes, in whole lines. For a fresh runner.
-    pub fn run_live(&mut self, spec: &Spec, show: impl Fn(&str)) -> Result<Outcome> {
+    pub fn run_live(&mut self, spec: &Spec, mut show: impl FnMut(&str)) -> Result<Outcome> {
         let measured = thread::scope(|scope| {
             let running = scope.spawn(|| self.measure(spec));
             let mut shown = 0;
@@ -140,6 +161,15 @@ impl Drop for Runner {
         self.socket.shutdown(Shutdown::Write).ok();
         self.warden.wait().ok();
     }
+}
+
+/// `io::copy` would splice, which keeps the pipe locked while it waits for the next line.
+fn pass_on_typing(mut pipe: ChildStdin) -> io::Result<()> {
+    let mut chunk = [0; 4096];
+    while let count @ 1.. = stdin().read(&mut chunk)? {
+        pipe.write_all(&chunk[..count])?;
+    }
+    Ok(())
 }
 
 /// A write that fails for want of room must not be blamed on the program.

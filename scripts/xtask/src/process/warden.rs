@@ -7,7 +7,7 @@
 //! # Protocol
 //!
 //! 1. A runner creates a scratch folder, and starts `xtask warden FOLDER`. The warden's standard
-//!    error is a socket to the runner. Its other two streams are the command's, for programs to inherit.
+//!    error is a socket to the runner. Its other two streams are there for programs to inherit.
 //! 2. The runner sends a [`Request`] as one line of JSON. When that has run, the warden sends a
 //!    `Result<Reply, String>` as one line. No output goes through the socket: the runner reads it from
 //!    the [`Capture`] files, so no program can block on a full pipe.
@@ -93,7 +93,7 @@ pub(super) struct Warden {
 
 pub fn serve(scratch: &Path) -> Result<()> {
     let command_id = parent_id();
-    // Ctrl-C does not reach another session, whose programs may still read the command's terminal.
+    // Ctrl-C does not reach another session.
     rustix::process::setsid()?;
     // Adopt orphans, so that even one that leaves its process group can be found.
     #[cfg(target_os = "linux")]

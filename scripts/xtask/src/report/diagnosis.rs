@@ -7,15 +7,15 @@ use crate::process::{Speaker, Transcript};
 
 impl Report<'_> {
     pub fn diagnosis(self, diagnosis: &Diagnosis) -> String {
-        let mut text = String::new();
-        if let Some(caller) = &diagnosis.panic_caller {
-            text += &line(&format!("the solution's call is at {caller}"));
-        }
+        let mut text = panic_caller(diagnosis.panic_caller.as_deref());
         match &diagnosis.replay {
             Some(Replay::Recorded(transcript)) => text += &dialogue(transcript),
             Some(Replay::DidNotRecur) => {
                 text +=
                     &line("it comes and goes: the runs made to record the dialogue did not fail")
+            }
+            Some(Replay::Stuck(transcript)) => {
+                text += &(dialogue(transcript) + &other_cause_of_deadlock(transcript))
             }
             None => {}
         }
@@ -33,10 +33,26 @@ impl Report<'_> {
         if let Some(found) = &diagnosis.overflow {
             text += &line(&format!("a lead: {}", overflow(found)));
             text += &line(
-                "The judge's build wraps silently, which is harmless only if you meant it to",
+                "The judge's build wraps silently. If you meant that, use a wrapping_ call to see past it",
             );
         }
         text
+    }
+}
+
+pub(super) fn panic_caller(caller: Option<&str>) -> String {
+    caller.map_or(String::new(), |caller| {
+        line(&format!("the solution's call is at {caller}"))
+    })
+}
+
+fn other_cause_of_deadlock(transcript: &Transcript) -> String {
+    match transcript.last_lines.last() {
+        Some((Speaker::Interactor, _)) => String::new(),
+        Some((Speaker::Solution, _)) => line(
+            "If that was all it had to say, it reads too much, or the interactor did not flush",
+        ),
+        None => line("If the interactor speaks first, that is the one that did not flush"),
     }
 }
 

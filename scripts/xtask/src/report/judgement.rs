@@ -1,11 +1,12 @@
 //! Words one run: its verdict, and why it did not pass.
 
+use super::diagnosis::panic_caller;
 use super::text::{excerpt, line, printable, section, INDENT, MESSAGE_LINES};
 use super::{Report, GREEN, RED};
 use crate::compile::Bundled;
 use crate::judge::{
-    without_panic_noise, Case, Crash, Finding, HelperFailure, HelperFault, Judgement, Uncompilable,
-    Verdict,
+    without_panic_noise, Case, Crash, Finding, HelperFailure, HelperFault, Judgement, LiveBuild,
+    LiveRun, Uncompilable, Verdict,
 };
 use crate::problem::samples::Sample;
 use crate::problem::{Problem, Settings};
@@ -120,17 +121,21 @@ impl Report<'_> {
     }
 
     /// The last words of `run.sh`. A debug build's time and memory are not the judge's.
-    pub fn live_run(self, judgement: &Judgement, settings: &Settings, is_debug: bool) -> String {
-        let usage = usage(judgement.outcome.measured, settings);
-        let build = if is_debug { " (debug build)" } else { "" };
-        let cause = match judgement.finding {
-            Finding::Crash(crash) => crash_cause(crash),
+    pub fn live_run(self, run: &LiveRun, settings: &Settings) -> String {
+        let finding = &run.judgement.finding;
+        let mut usage = usage(run.judgement.outcome.measured, settings);
+        if run.build == LiveBuild::Debug {
+            usage += " (debug build)";
+        }
+        let cause = match finding {
+            Finding::Crash(crash) => crash_cause(*crash),
             Finding::WroteToStderr => WROTE_TO_STDERR.to_owned(),
-            _ => return format!("{}{build}\n", usage.trim_start()),
+            _ => return format!("{}\n", usage.trim_start()),
         };
+        let caller = panic_caller(run.panic_caller.as_deref());
         format!(
-            "{} {usage}{build}\n{}",
-            self.badge(judgement.finding.verdict()),
+            "{} {usage}\n{}{caller}",
+            self.badge(finding.verdict()),
             line(&cause)
         )
     }
@@ -203,7 +208,7 @@ fn crash_cause(crash: Crash) -> String {
 pub(super) fn helper_cause(failure: &HelperFailure) -> String {
     let cause = match failure.fault {
         HelperFault::Crash(crash) => crash_cause(crash),
-        HelperFault::BadData => "it does not accept the input or the answer".into(),
+        HelperFault::BadInput => "it cannot read the sample's input".into(),
         HelperFault::RejectsTheAnswer => "it rejects the answer itself, given as the output".into(),
     };
     format!("{} failed: {cause}", failure.helper)

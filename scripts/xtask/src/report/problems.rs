@@ -91,10 +91,7 @@ impl Report<'_> {
     pub fn tally(self, passed: usize, samples: usize, unexplained: usize) -> String {
         let mut text = format!("  {passed} of {samples} samples passed");
         if unexplained > 0 {
-            text += &format!(
-                "; the last {} not explained",
-                counted(unexplained, "failure")
-            );
+            text += &format!("; {} not explained", counted(unexplained, "later failure"));
         }
         text + "\n"
     }

@@ -208,7 +208,7 @@ fn a_diagnosis_shows_all_that_it_found() {
               with debug assertions:
                 [boj1/src/main.rs:3] n = 1
               a lead: integer overflow at common/src/a.rs:2:5, called from boj1/src/main.rs:4:9 (attempt to add with overflow)
-              The judge's build wraps silently, which is harmless only if you meant it to
+              The judge's build wraps silently. If you meant that, use a wrapping_ call to see past it
     "#]].assert_eq(&with_report(|report, _| report.diagnosis(&diagnosis)));
 }
 

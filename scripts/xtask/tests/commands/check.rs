@@ -43,7 +43,7 @@ fn output_is_compared_as_the_judge_does_and_in_natural_order() {
             (&long, &(long.clone() + "2"), "WA"),
         ],
     );
-    let tally = "3 of 15 samples passed; the last 9 failures not explained";
+    let tally = "3 of 15 samples passed; 9 later failures not explained";
     for words in ["+ 1··2↵", "+ *··↵", tally] {
         assert!(text.contains(words), "no {words:?} in {text}");
     }
@@ -74,7 +74,7 @@ fn tolerance_is_absolute_or_relative() {
         ("NaN", "1", "WA"),
         ("Nan", "Nan", "AC"),
         ("1000000900", "1000000000", "WA"),
-        ("1.0000001%", "1%", "AC"),
+        ("1.0000001%", "1.0%", "AC"),
         ("5", "inf", "WA"),
         ("y 1", "x 1", "WA"),
         ("1 1", "1", "WA"),

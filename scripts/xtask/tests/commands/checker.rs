@@ -34,6 +34,24 @@ fn a_rejection_counts_only_if_the_sample_is_sound_and_names_its_file() {
 }
 
 #[test]
+fn a_checker_may_reject_through_any_of_its_scanners() {
+    let workspace = Workspace::solving("print!(\"2\");");
+    workspace.sample("1", "1", "1");
+    for scanner in 0..3 {
+        let checker = format!(
+            "fn main() {{
+                let mut files: Vec<_> = std::env::args().skip(1).map(|path| {UNNAMED}).collect();
+                if files[1].read::<u8>() != files[2].read() {{ files[{scanner}].fail(\"differs\") }}
+            }}"
+        );
+        workspace.put("boj1/checker.rs", checker);
+        workspace.expect("check 1", 1, &["WA", "differs"]);
+    }
+    workspace.expect("new 1 --interactor", 2, &["would replace boj1/checker.rs"]);
+    assert!(!workspace.has("boj1/interactor.rs"));
+}
+
+#[test]
 fn a_checker_needs_no_naive_solution() {
     let workspace = splitting(NAMED);
     let generator = "fn main() { println!(\"{}\", common::Random::from_args().range(1..=1000)) }";

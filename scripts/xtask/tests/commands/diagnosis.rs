@@ -86,4 +86,6 @@ fn the_folder_that_a_solution_runs_in_is_always_empty() {
     workspace.expect("check 1", 0, &["2 of 2"]);
     workspace.main("print!(\"{}\", std::fs::read_to_string(\"input\").unwrap());");
     workspace.expect("check 1", 1, &["RE", "No such file"]);
+    workspace.main("print!(\"{}\", std::fs::read_to_string(\"../input.txt\").unwrap());");
+    workspace.expect("check 1", 1, &["RE", "No such file"]);
 }

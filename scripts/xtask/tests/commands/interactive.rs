@@ -117,6 +117,16 @@ fn the_interactors_own_faults_are_no_verdict() {
 }
 
 #[test]
+fn an_interactor_that_does_not_flush_is_named_too() {
+    let workspace = guessing();
+    workspace.put(
+        "boj1/interactor.rs",
+        INTERACTOR.replace("println!", "print!"),
+    );
+    workspace.expect("check 1", 1, &["TLE", "or the interactor did not flush"]);
+}
+
+#[test]
 fn stress_needs_only_a_generator() {
     let workspace = guessing();
     let generator = "fn main() { println!(\"{}\", common::Random::from_args().range(1..=1000)) }";

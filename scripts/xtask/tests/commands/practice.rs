@@ -105,6 +105,14 @@ fn a_second_solution_shares_limits_samples_and_helpers() {
     workspace.expect("check 1_bit", 1, &["WA"]);
     workspace.put("boj1/checker.rs", "fn main() {}");
     workspace.expect("check 1_bit", 0, &["AC"]);
+    workspace.put(
+        "boj1/Cargo.toml",
+        workspace.get("boj1/Cargo.toml").replace("2021", "2024"),
+    );
+    workspace.expect("new 1_later", 0, &[]);
+    assert!(workspace
+        .get("boj1_later/Cargo.toml")
+        .contains("edition = \"2024\""));
     workspace.expect("new 1000-old", 2, &["1000_dfs"]);
 }
 
@@ -196,6 +204,13 @@ fn run_keeps_its_streams_apart_and_reports_failures() {
         "RE",
     ];
     expect(&mut run("run 1 --debug"), 1, &words);
+    workspace.main("print!(\"{}\", [200u8; 2].iter().sum::<u8>());");
+    let text = expect(
+        &mut run("run 1 --debug"),
+        1,
+        &["call is at boj1/src/main.rs:2:"],
+    );
+    assert!(text.lines().count() < 10, "{text}");
     workspace.main("std::hint::black_box(vec![1u8; 80 << 20]);");
     expect(&mut run("run 1"), 1, &["MLE"]);
 }
