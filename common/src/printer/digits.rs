@@ -13,6 +13,9 @@ use std::sync::OnceLock;
 /// The room that `spell` needs: a sign and 20 digits, rounded up.
 pub const ROOM: usize = 32;
 const GROUP: u64 = 100_000_000;
+const KEEP_ALL: u64 = 1;
+const KEEP_LAST: u64 = 1 << 56;
+const KEEP_NONE: u64 = 0;
 
 /// The four digits of each index, one to a byte, the first in the lowest.
 pub type Table = [u32; 10_000];
@@ -34,25 +37,28 @@ pub fn table() -> &'static Table {
 pub fn spell(table: &Table, room: &mut [u8], negative: bool, size: u64) -> usize {
     room[0] = b'-';
     let mut length = negative as usize;
-    // The bytes before `keep` are cut while they are zero.
-    let mut push = |group: u64, keep: u32| {
+    // Zeros are cut up to the first digit that is not one, or the byte that has the bit `keep`.
+    let mut push = |group: u64, keep: u64| {
         let group = group as u32 as usize;
         let digits = table[group / 10_000] as u64 | (table[group % 10_000] as u64) << 32;
-        let zeros = (digits | 1 << (8 * keep)).trailing_zeros() as usize / 8;
-        let text = (digits | 0x3030_3030_3030_3030) >> (8 * zeros);
+        let zeros = (digits | keep).trailing_zeros() / 8;
+        let text = (digits | 0x3030_3030_3030_3030).wrapping_shr(8 * zeros);
         room[length..][..8].copy_from_slice(&text.to_le_bytes());
-        length += 8 - zeros;
+        length += 8 - zeros as usize;
     };
-    let high = size / GROUP;
-    if size < GROUP {
-        push(size, 7);
-    } else if high < GROUP {
-        push(high, 7);
-        push(size % GROUP, 0);
-    } else {
-        push(high / GROUP, 7);
-        push(high % GROUP, 0);
-        push(size % GROUP, 0);
+    // Eight digits take the way of nine, with an empty first group. Else the usual numbers up to
+    // 10^9 would fall on both sides of the branch, and one in ten would be guessed wrong.
+    if size < GROUP / 10 {
+        push(size, KEEP_LAST);
+        return length;
     }
+    let high = size / GROUP;
+    if high < GROUP {
+        push(high, KEEP_NONE);
+    } else {
+        push(high / GROUP, KEEP_NONE);
+        push(high % GROUP, KEEP_ALL);
+    }
+    push(size % GROUP, KEEP_ALL);
     length
 }
