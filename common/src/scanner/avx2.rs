@@ -97,68 +97,95 @@ unsafe fn find_ends(bytes: &[u8], ends: &mut [usize; SLOTS]) -> usize {
 /// of `ends`, or `NOT_PLAIN`. Each such end must lie in `24..=bytes.len()`.
 #[target_feature(enable = "avx2")]
 unsafe fn parse(bytes: &[u8], ends: &[usize], integers: &mut [i64]) {
-    // The work is done only once a token has needed it, and from then on for all, predictably.
-    let (mut rounds, mut signed) = (1, false);
-    let (zero, ones) = (each(0), each(-1));
+    // Each kind of work starts with the first token that needs it, and then goes on for all the
+    // rest, so that these branches can be predicted.
+    let (mut over_7, mut over_15, mut signed) = (false, false, false);
+    let zero = each(0);
     let mut first = 0;
-    // SAFETY: three rounds reach 24 bytes back from an end.
+    // SAFETY: `first + 4` is within both slices, and three rounds reach 24 bytes back from an end.
     unsafe {
         while first < integers.len() {
-            // A lane of `junk` is not zero if the token is not a plain integer.
-            let (mut value, mut signs, mut junk, mut going) = (zero, zero, zero, ones);
-            for round in 0..3 {
-                let word = |lane: usize| {
-                    let start = ends.get_unchecked(first + lane) - 8 * round - 8;
-                    *bytes.as_ptr().add(start).cast::<[u8; 8]>()
-                };
-                let text: Lanes = transmute([word(0), word(1), word(2), word(3)]);
-                let reverse: Lanes = transmute([*b"76543210?>=<;:98"; 2]);
-                let text = shuffle(text, reverse);
-                // `going` is -1 in the lanes whose token goes on, and 0 in the others.
-                let token = not_and(spaces(text), add(spaces(text), going));
-                going = equal(token, ones);
-                let mut digits = and(token, xor(text, each(BYTES * 0x30)));
-                if signed {
-                    let minus = equal_bytes(digits, each(BYTES * (0x2d ^ 0x30)));
-                    digits = not_and(minus, digits);
-                    // Nothing may stand before a minus, in this round or in the next.
-                    junk = or(junk, and(token, or(up(minus, 8), down(signs, 56))));
-                    signs = or(signs, minus);
-                }
-                junk = or(junk, _mm256_subs_epu8(digits, each(BYTES * 9)));
-                let twos = _mm256_maddubs_epi16(digits, each(0x0a01_0a01_0a01_0a01));
-                let fours = join(twos, each(0x64_0001_0064_0001));
-                let eight = join(or(fours, down(fours, 16)), each(10_000 << 16 | 1));
-                // `mul` takes 32 bits of each side.
-                let scale = 100_000_000i64.pow(round as u32);
-                value = add(value, mul(eight, each(scale)));
-                value = add(value, up(mul(eight, each(scale >> 32)), 32));
-                if round == 2 {
-                    // `i64::MAX` is 922 and 16 more digits.
-                    junk = or(junk, or(going, _mm256_cmpgt_epi64(eight, each(921))));
-                } else if round + 1 == rounds {
-                    if bits(going) == 0 {
-                        break;
-                    }
-                    rounds += 1;
-                }
+            let mut four = Four {
+                bytes: bytes.as_ptr(),
+                ends: *ends.as_ptr().add(first).cast(),
+                going: each(-1),
+                signs: zero,
+                junk: zero,
+            };
+            let mut value = four.round(signed);
+            over_7 = over_7 || bits(four.going) != 0;
+            if over_7 {
+                value = add(value, mul(four.round(signed), each(100_000_000)));
+                over_15 = over_15 || bits(four.going) != 0;
+            }
+            if over_15 {
+                // `i64::MAX` is 922 and 16 more digits.
+                let top = four.round(signed);
+                four.junk = or(
+                    or(four.junk, four.going),
+                    _mm256_cmpgt_epi64(top, each(921)),
+                );
+                // `mul` takes 32 bits of each side, so 10^16 goes in as 5^8 * 5^8 * 2^16.
+                value = add(value, up(mul(mul(top, each(390_625)), each(390_625)), 16));
             }
             if signed {
                 // "-" is no number, and "-0" is one only for signed types.
-                junk = or(junk, and(signs, equal(value, zero)));
-                let positive = equal(signs, zero);
+                let junk = or(four.junk, and(four.signs, equal(value, zero)));
+                let positive = equal(four.signs, zero);
                 value = _mm256_sub_epi64(positive, xor(value, positive));
                 value = _mm256_blendv_epi8(each(NOT_PLAIN), value, equal(junk, zero));
-            } else if bits(equal(junk, zero)) != -1 {
+            } else if bits(equal(four.junk, zero)) != -1 {
+                // A minus, or junk. Go over these four again, with care.
                 signed = true;
                 continue;
             }
-            integers
-                .as_mut_ptr()
-                .add(first)
-                .cast::<Lanes>()
-                .write_unaligned(value);
+            _mm256_storeu_si256(integers.as_mut_ptr().add(first).cast(), value);
             first += 4;
+        }
+    }
+}
+
+/// Four tokens that are being parsed, one to a lane.
+struct Four {
+    /// The next round reads the eight bytes before each of `ends`, counted from here.
+    bytes: *const u8,
+    ends: [usize; 4],
+    /// -1 if the token's start has not been reached, and 0 if it has.
+    going: Lanes,
+    /// Not zero if a minus has been found.
+    signs: Lanes,
+    /// Not zero if the token is not a plain integer.
+    junk: Lanes,
+}
+
+impl Four {
+    /// The value of the next eight digits. Unless `signed`, a minus counts as junk.
+    #[inline(always)]
+    unsafe fn round(&mut self, signed: bool) -> Lanes {
+        self.bytes = self.bytes.wrapping_sub(8);
+        // SAFETY: the caller has AVX2, and stays within the bytes.
+        unsafe {
+            let word = |lane: usize| *self.bytes.wrapping_add(self.ends[lane]).cast::<[u8; 8]>();
+            let text: Lanes = transmute([word(0), word(1), word(2), word(3)]);
+            // A shuffle heeds the low four bits of each place: 7 to 0, then 15 to 8.
+            let reverse: Lanes = transmute([*b"76543210?>=<;:98"; 2]);
+            let text = shuffle(text, reverse);
+            let token = not_and(spaces(text), add(spaces(text), self.going));
+            self.going = equal(token, each(-1));
+            let mut digits = and(token, xor(text, each(BYTES * 0x30)));
+            if signed {
+                let minus = equal_bytes(digits, each(BYTES * (0x2d ^ 0x30)));
+                digits = not_and(minus, digits);
+                // Nothing may stand before a minus that this round found, or the last one did.
+                let before_minus = or(up(minus, 8), down(self.signs, 56));
+                self.junk = or(self.junk, and(token, before_minus));
+                self.signs = or(self.signs, minus);
+            }
+            self.junk = or(self.junk, _mm256_subs_epu8(digits, each(BYTES * 9)));
+            // The weights are 1 and 10, then 1 and 100, then 1 and 10,000.
+            let twos = _mm256_maddubs_epi16(digits, each(0x0a01_0a01_0a01_0a01));
+            let fours = join(twos, each(0x64_0001_0064_0001));
+            join(or(fours, down(fours, 16)), each(10_000 << 16 | 1))
         }
     }
 }
