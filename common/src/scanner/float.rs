@@ -2,6 +2,9 @@
 
 /// Times a byte, it is that byte eight times over.
 const BYTES: u64 = u64::MAX / 255;
+const POWERS: [i64; 9] = [
+    1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000,
+];
 
 /// `bytes[start..end]` as its digits over a power of ten, if it is one to eight digits, a point,
 /// and up to eight more. Looks at the 17 bytes before `end`.
@@ -10,7 +13,7 @@ pub fn fraction(bytes: &[u8], start: usize, end: usize) -> Option<(i64, i64)> {
     let (decimals, low) = last_digits(bytes, end);
     let point = end - decimals - 1;
     let (length, high) = last_digits(bytes, point);
-    let power = 10i64.pow(decimals as u32);
+    let power = POWERS[decimals];
     let plain = bytes[point] == b'.' && length > 0 && point - length == start;
     plain.then_some((high * power + low, power))
 }

@@ -93,11 +93,12 @@ readable!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => |inp
 readable!(f32, f64 => |input| {
     let span = input.span(LONGEST_NUMBER, type_name::<Self>());
     let bytes = input.buffer.bytes();
-    let minus = (bytes[span.start] == b'-') as usize;
-    if let Some((digits, power)) = fraction(bytes, span.start + minus, span.end) {
+    let first = bytes[span.start];
+    if let Some((digits, power)) = fraction(bytes, span.start + (first == b'-') as usize, span.end) {
         // Both are exact, so the one division rounds correctly.
         if (digits | power) >> Self::MANTISSA_DIGITS == 0 {
-            return digits as Self / power as Self * [1.0, -1.0][minus];
+            // A minus comes before `0` in ASCII. Taking the sign from that needs no branch.
+            return (digits as Self / power as Self).copysign((first as i32 - b'0' as i32) as Self);
         }
     }
     let value: Self = input.parse(span.clone(), type_name::<Self>());
