@@ -8,6 +8,8 @@ use std::ops::Range;
 pub struct Header {
     pub trait_path: Option<Path>,
     pub paths: Vec<Path>,
+    /// How many of `paths` come before the `for`.
+    pub paths_of_trait: usize,
     /// Part of it is filled in by a macro's arguments.
     pub has_variables: bool,
     /// It has a type such as `<A as B>::C` or `a::$b`, which can be one that none of its paths names.
@@ -24,7 +26,8 @@ impl Syntax {
             .map_or(item.tokens.end, |body| body.start - 1);
         let end = self.position(start..limit, "where").unwrap_or(limit);
         let mut header = self.header(start..end, &parameters);
-        if self.position(start..end, "for").is_some() {
+        if let Some(keyword) = self.position(start..end, "for") {
+            header.paths_of_trait = self.header(start..keyword, &parameters).paths.len();
             let (path, _) = self.path_at(start);
             header.trait_path = Some(path);
         }

@@ -4,6 +4,7 @@
 //! impl Drop for Tree            once Tree is kept
 //! impl Readable for Point       once Readable and Point both are
 //! impl<T: Ord> Sorted for T     once Sorted is. Bounds do not count: they can hold without being named
+//! impl Heap<Largest>            once Heap is. `Heap::new()` can infer Largest from this very `impl`
 //! zero!(Big, Small);            for `impl Zero for $t`: once Zero is kept, and Big or Small
 //! impl Drop for crate::a::$t    always, for there is no telling
 //! ```
@@ -61,11 +62,14 @@ impl Impls<'_, '_> {
             let is_all_foreign = subjects
                 .iter()
                 .all(|subject| matches!(subject, Subject::Foreign));
-            let mut condition = required(subjects);
             // An `impl` must be of or for something of its own crate. If its header spells out no such thing,
             // an argument has to be one.
-            let needs_argument = is_all_foreign || self.passes_only_own_types(call, expansion);
-            if header.has_variables && !header.is_indirect && needs_argument {
+            let depends_on_arguments =
+                header.has_variables && !header.is_indirect && !is_for_own_type(&header, &subjects);
+            let mut condition = required(subjects);
+            if depends_on_arguments
+                && (is_all_foreign || self.passes_only_own_types(call, expansion))
+            {
                 condition.extend(self.own_types_passed(call, expansion));
             }
             conditions.push(condition);
@@ -102,6 +106,10 @@ impl Impls<'_, '_> {
         }
         let mut subjects = Vec::new();
         for path in &header.paths {
+            // What follows the type itself is its generic arguments, which can be inferred.
+            if is_for_own_type(header, &subjects) {
+                break;
+            }
             subjects.push(self.subject_at(path, scope, item, site));
         }
         subjects
@@ -174,21 +182,20 @@ impl Impls<'_, '_> {
             })
     }
 
+    /// Whether a macro call in the same block makes a type of this name.
     fn is_made_beside(&mut self, name: Symbol, item: ItemId) -> bool {
         let program = self.names.program;
-        let may_be_foreign = self.is_in_prelude(name)
-            || !self
-                .names
-                .bindings(program.module_of(item), name)
-                .is_empty();
-        !may_be_foreign
-            && self.neighbours(item).into_iter().any(|other| {
-                program.kind(other) == ItemKind::Call && {
-                    let made = Expansion::of(other, self.names).names(program);
-                    made.contains(&(name, ItemKind::Struct))
-                        || made.contains(&(name, ItemKind::Enum))
-                }
-            })
+        let bindings = self.names.bindings(program.module_of(item), name);
+        if self.is_in_prelude(name) || !bindings.is_empty() {
+            return false;
+        }
+        let mut made: Vec<(Symbol, ItemKind)> = Vec::new();
+        for other in self.neighbours(item) {
+            if program.kind(other) == ItemKind::Call {
+                made.extend(Expansion::of(other, self.names).names(program));
+            }
+        }
+        made.contains(&(name, ItemKind::Struct)) || made.contains(&(name, ItemKind::Enum))
     }
 
     fn subject(&mut self, path: &[Segment], scope: Scope, depth: usize) -> Subject {
@@ -303,6 +310,10 @@ impl Impls<'_, '_> {
         }
         (!types.is_empty()).then_some(types)
     }
+}
+
+fn is_for_own_type(header: &Header, subjects: &[Subject]) -> bool {
+    matches!(subjects.get(header.paths_of_trait), Some(Subject::OneOf(_)))
 }
 
 fn required(subjects: Vec<Subject>) -> Condition {
