@@ -60,22 +60,18 @@ impl Inputs {
     }
 
     pub(super) fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
+        // So that it is watched even if it cannot be read.
+        self.exists(path);
         let size = fs::metadata(path).map_or(0, |metadata| metadata.len());
-        let bytes = if size <= LARGEST_FILE {
-            fs::read(path)
-        } else {
-            Ok(Vec::new())
-        };
-        let state = bytes
-            .as_ref()
-            .map_or(State::Absent, |bytes| State::Hash(hash(bytes)));
-        self.files.insert(path.to_owned(), state);
         ensure!(
             size <= LARGEST_FILE,
             "{} is far over the judge's size limit of 512 KB",
             self.shown(path)
         );
-        bytes.with_context(|| format!("cannot read {}", self.shown(path)))
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", self.shown(path)))?;
+        self.files
+            .insert(path.to_owned(), State::Hash(hash(&bytes)));
+        Ok(bytes)
     }
 
     pub(super) fn read_text(&mut self, path: &Path) -> Result<String> {
@@ -83,7 +79,8 @@ impl Inputs {
             .with_context(|| format!("cannot read {}", self.shown(path)))
     }
 
-    /// The text as rustc sees it, with no byte order mark and no CRLF. It also gets a final line end.
+    /// The text as rustc sees it, with no byte order mark and no CRLF. It also gets a final line
+    /// end.
     pub(super) fn read_clean(&mut self, path: &Path) -> Result<String> {
         let mut text = self.read_text(path)?;
         if text.starts_with('\u{feff}') {

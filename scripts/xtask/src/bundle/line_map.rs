@@ -19,7 +19,8 @@ pub struct Origin {
     pub position: Position,
 }
 
-/// From `start` on, the submission goes in step with `origin`. With none, it is the bundler's own text.
+/// From `start` on, the submission goes in step with `origin`. With none, it is the bundler's own
+/// text.
 #[derive(Clone, Copy, Deserialize, Serialize)]
 #[serde(from = "SavedRun", into = "SavedRun")]
 struct Run {
@@ -160,7 +161,8 @@ fn leading_number(text: &str) -> Option<(u32, &str)> {
     Some((number, rest))
 }
 
-/// A map has a run for each line of library code, and every cached check loads it, so runs are saved without names.
+/// A map has a run for each line of library code, and every cached check loads it, so runs are
+/// saved without names.
 type SavedRun = (u32, u32, Option<(usize, u32, u32)>);
 
 impl From<Run> for SavedRun {
@@ -186,7 +188,8 @@ impl From<SavedRun> for Run {
 mod tests {
     use super::*;
 
-    /// Ten lines of `main.rs`, a line of the bundler's own, and lines 3 and 4 of `lib.rs` joined on line 12.
+    /// Ten lines of `main.rs`, a line of the bundler's own, and lines 3 and 4 of `lib.rs` joined on
+    /// line 12.
     fn map() -> LineMap {
         let mut map = LineMap::new(vec!["main.rs".into(), "lib.rs".into()]);
         let at = |line, column| Position { line, column };

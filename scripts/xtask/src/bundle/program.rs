@@ -148,7 +148,8 @@ impl Program {
             && self.syntax.attribute(item, "macro_export").is_some()
     }
 
-    /// Whether this is a `#[macro_export(local_inner_macros)]`, in which `name!` means `$crate::name!`.
+    /// Whether this is a `#[macro_export(local_inner_macros)]`, in which `name!` means
+    /// `$crate::name!`.
     pub fn has_local_inner_macros(&self, item: ItemId) -> bool {
         self.kind(item) == ItemKind::Macro
             && (self.syntax.attribute(item, "macro_export"))

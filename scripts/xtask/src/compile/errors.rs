@@ -1,6 +1,8 @@
-//! Reads rustc's errors, to tell whether they come from the user's code or from what the bundler left out.
+//! Reads rustc's errors, to tell whether they come from the user's code or from what the bundler
+//! left out.
 
-/// Mismatched types, wrong numbers of arguments, and the borrow checker. Missing code causes none of these.
+/// Mismatched types, wrong numbers of arguments, and the borrow checker. Missing code causes none
+/// of these.
 const NEVER_FROM_PRUNING: [&str; 10] = [
     "E0061", "E0308", "E0382", "E0384", "E0499", "E0502", "E0505", "E0506", "E0596", "E0597",
 ];
@@ -12,8 +14,8 @@ const UNKNOWN_NAME: [&str; 3] = [
     "no function or associated item named",
 ];
 
-/// Whether more of the library might mend them. Compiling all of a large one takes seconds, so a typo should not
-/// wait for that.
+/// Whether more of the library might mend them. Compiling all of a large one takes seconds, so a
+/// typo should not wait for that.
 pub fn may_come_from_pruning(errors: &str) -> bool {
     let mut headlines = errors.lines().filter(|line| line.starts_with("error"));
     !headlines.any(|line| {

@@ -85,7 +85,8 @@ impl Syntax {
         })
     }
 
-    /// Whether the condition that starts here holds. `None` if that depends on the target or the profile.
+    /// Whether the condition that starts here holds. `None` if that depends on the target or the
+    /// profile.
     pub fn holds(&self, at: TokenId, features: &[String]) -> Option<bool> {
         let name = self.text(at);
         if !self.is(at + 1, "(") {
@@ -126,7 +127,8 @@ impl Syntax {
         starts.all(|at| self.is(at, "clippy"))
     }
 
-    /// Whether a macro may tell if it is passed doc comments. With just `$(#[$any:meta])*`, it cannot.
+    /// Whether a macro may tell if it is passed doc comments. With just `$(#[$any:meta])*`, it
+    /// cannot.
     pub fn may_read_docs(&self, definition: ItemId) -> bool {
         self.items[definition]
             .body

@@ -12,7 +12,8 @@ pub struct Header {
     pub paths_of_trait: usize,
     /// Part of it is filled in by a macro's arguments.
     pub has_variables: bool,
-    /// It has a type such as `<A as B>::C` or `a::$b`, which can be one that none of its paths names.
+    /// It has a type such as `<A as B>::C` or `a::$b`, which can be one that none of its paths
+    /// names.
     pub is_indirect: bool,
 }
 

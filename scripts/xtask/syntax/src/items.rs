@@ -1,4 +1,5 @@
-//! Finds the items among tokens, at any depth: in modules, in `impl`s, in function bodies and in macros.
+//! Finds the items among tokens, at any depth: in modules, in `impl`s, in function bodies and in
+//! macros.
 
 use crate::{FileId, ItemId, Path, Symbol, Syntax, TokenId, TokenKind};
 use std::ops::Range;
@@ -18,7 +19,8 @@ pub enum ItemKind {
     /// `extern "C" { ... }`.
     ExternBlock,
     ExternCrate,
-    /// A `use`, or a branch of one such as `a::{b, c}`. Its children are more branches, `Import`s and `Glob`s.
+    /// A `use`, or a branch of one such as `a::{b, c}`. Its children are more branches, `Import`s
+    /// and `Glob`s.
     Use,
     Import,
     Glob,

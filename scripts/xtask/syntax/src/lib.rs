@@ -1,4 +1,5 @@
-//! The outline of Rust source, for the bundler: its tokens, the items that they form, and the paths that they mention.
+//! The outline of Rust source, for the bundler: its tokens, the items that they form, and the paths
+//! that they mention.
 //!
 //! ```text
 //! pub fn area(r: f64) -> f64 { use std::f64::consts::PI; PI * square!(r) }
@@ -6,10 +7,12 @@
 //!                              '--------- Use ---------'      '-- Call -'
 //! ```
 //!
-//! Expressions and types stay flat runs of tokens, so the inside of a macro is read like any other code, and
-//! nothing but an open bracket, string or comment is an error. The rest is for rustc to judge.
+//! Expressions and types stay flat runs of tokens, so the inside of a macro is read like any other
+//! code, and nothing but an open bracket, string or comment is an error. The rest is for rustc to
+//! judge.
 //!
-//! This is a crate of its own so that it can be optimised: it sees every byte of a library after every edit.
+//! This is a crate of its own so that it can be optimised: it sees every byte of a library after
+//! every edit.
 
 mod attributes;
 mod headers;

@@ -20,7 +20,8 @@ fn parts(literal: &str) -> Option<Parts<'_>> {
     })
 }
 
-/// The value of a string such as a path. `None` for other tokens, and for escapes that no path needs.
+/// The value of a string such as a path. `None` for other tokens, and for escapes that no path
+/// needs.
 pub fn value(literal: &str) -> Option<String> {
     let parts = parts(literal).filter(|parts| parts.prefix.is_empty() && parts.quote == '"')?;
     let mut value = String::new();

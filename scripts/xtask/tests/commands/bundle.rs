@@ -49,7 +49,8 @@ fn submission_that_prints(workspace: &Workspace, script: &str, expected: &str) -
     submission
 }
 
-/// The submission must do what Cargo's release build does, also with CRLF line ends and byte order marks.
+/// The submission must do what Cargo's release build does, also with CRLF line ends and byte order
+/// marks.
 fn behaves_as_under_cargo(layout: &str) {
     let workspace = workspace_of(layout);
     let expected = printed_under_cargo(&workspace);

@@ -1,7 +1,8 @@
 //! Generates libraries from seeds, and compares each submission with Cargo's build.
 //!
-//! A library's modules refer to earlier ones in every way that Rust has. They also change each other's types from
-//! afar, by `impl`s whose loss would not stop the build: a `Drop`, or a method that hides a trait's.
+//! A library's modules refer to earlier ones in every way that Rust has. They also change each
+//! other's types from afar, by `impl`s whose loss would not stop the build: a `Drop`, or a method
+//! that hides a trait's.
 
 use crate::bundle::{printed_under_cargo, workspace_of};
 

@@ -2,7 +2,8 @@
 
 use crate::support::Workspace;
 
-/// What precedes the code under test in its module: wide characters, a tab, and more columns than 16 bits can count.
+/// What precedes the code under test in its module: wide characters, a tab, and more columns than
+/// 16 bits can count.
 fn crowded(code: &str) -> String {
     let numbers = "1, ".repeat(25_000);
     format!(

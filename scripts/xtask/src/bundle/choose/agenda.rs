@@ -1,5 +1,5 @@
-//! Tasks that wait for facts. Each is looked at only when a fact that it waits for comes true, which keeps
-//! choosing linear.
+//! Tasks that wait for facts. Each is looked at only when a fact that it waits for comes true,
+//! which keeps choosing linear.
 
 use crate::bundle::program::ModuleId;
 use std::collections::{HashMap, HashSet};

@@ -1,4 +1,5 @@
-//! When an `impl` matters. Nothing names one, so it is kept as soon as code could tell that it is missing:
+//! When an `impl` matters. Nothing names one, so it is kept as soon as code could tell that it is
+//! missing:
 //!
 //! ```text
 //! impl Drop for Tree            once Tree is kept
@@ -15,7 +16,8 @@ use crate::bundle::program::Role;
 use std::collections::HashMap;
 use xtask_syntax::{Header, ItemId, ItemKind, Segment, Symbol, TokenKind, Usage};
 
-/// The types and traits that need no import. A library's own of the same name may or may not be the one meant.
+/// The types and traits that need no import. A library's own of the same name may or may not be the
+/// one meant.
 const PRELUDE: &str = "AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn \
     FnMut FnOnce From FromIterator Future Into IntoFuture IntoIterator Iterator Option Ord PartialEq PartialOrd \
     Result Send Sized String Sync ToOwned ToString TryFrom TryInto Unpin Vec \
@@ -62,8 +64,8 @@ impl Impls<'_, '_> {
             let is_all_foreign = subjects
                 .iter()
                 .all(|subject| matches!(subject, Subject::Foreign));
-            // An `impl` must be of or for something of its own crate. If its header spells out no such thing,
-            // an argument has to be one.
+            // An `impl` must be of or for something of its own crate. If its header spells out no
+            // such thing, an argument has to be one.
             let depends_on_arguments =
                 header.has_variables && !header.is_indirect && !is_for_own_type(&header, &subjects);
             let mut condition = required(subjects);
@@ -77,7 +79,8 @@ impl Impls<'_, '_> {
         conditions
     }
 
-    /// Whether this is an `impl` of a library's trait, and so can lose the same methods as the trait does.
+    /// Whether this is an `impl` of a library's trait, and so can lose the same methods as the
+    /// trait does.
     pub fn is_of_own_trait(&mut self, item: ItemId) -> bool {
         let program = self.names.program;
         let path = program
@@ -93,7 +96,8 @@ impl Impls<'_, '_> {
         }
     }
 
-    /// `item` has the header, and `site` is where it takes effect: the `impl` itself, or the call that writes it.
+    /// `item` has the header, and `site` is where it takes effect: the `impl` itself, or the call
+    /// that writes it.
     fn subjects(
         &mut self,
         header: &Header,

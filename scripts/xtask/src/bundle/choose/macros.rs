@@ -1,4 +1,5 @@
-//! What a macro call may write, judged without running it: anything that is in any of its macro's rules.
+//! What a macro call may write, judged without running it: anything that is in any of its macro's
+//! rules.
 
 use super::names::{Names, Scope};
 use crate::bundle::program::{Program, Role};
@@ -13,7 +14,8 @@ const PRIMITIVES: [&str; 17] = [
 
 #[derive(Default)]
 pub struct Expansion {
-    /// The items in the call's arguments, in its macro's rules, and in those of the macros that these call.
+    /// The items in the call's arguments, in its macro's rules, and in those of the macros that
+    /// these call.
     pub items: Vec<Written>,
     /// The calls among all these whose arguments can fill in a `$variable`.
     pub calls: Vec<ItemId>,

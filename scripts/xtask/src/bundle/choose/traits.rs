@@ -1,4 +1,5 @@
-//! What a module's code uses without naming it: `x.double()` needs whichever trait in scope has a `double`.
+//! What a module's code uses without naming it: `x.double()` needs whichever trait in scope has a
+//! `double`.
 
 use super::macros::Made;
 use super::names::{Binding, Names};

@@ -1,4 +1,5 @@
-//! What one `Cargo.toml` says about building its package, with all that it inherits from its workspace.
+//! What one `Cargo.toml` says about building its package, with all that it inherits from its
+//! workspace.
 
 use crate::bundle::inputs::{normalized, Inputs};
 use anyhow::{anyhow, Context, Result};

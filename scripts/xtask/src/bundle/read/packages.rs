@@ -41,7 +41,8 @@ pub fn read(problem: &Path, inputs: &mut Inputs) -> Result<Vec<Package>> {
     Ok(graph.packages)
 }
 
-/// A library may list what the judge lacks, as long as the needed code does not use it. A problem may not.
+/// A library may list what the judge lacks, as long as the needed code does not use it. A problem
+/// may not.
 fn check_problem(manifest: &Manifest) -> Result<()> {
     for dependency in &manifest.dependencies {
         ensure!(

@@ -1,5 +1,5 @@
-//! Each library becomes a module at the submission's root. This names those modules, and brings each into scope
-//! wherever Cargo would have had the crate.
+//! Each library becomes a module at the submission's root. This names those modules, and brings
+//! each into scope wherever Cargo would have had the crate.
 
 use crate::bundle::choose::{Choice, Names};
 use crate::bundle::program::{CrateId, Extern, ModuleId, Program, SOLUTION, SOLUTION_ROOT};
@@ -40,7 +40,8 @@ impl<'a> Links<'a> {
             .collect()
     }
 
-    /// What a library's `crate` becomes. `None` for the solution, and for a library that is not kept.
+    /// What a library's `crate` becomes. `None` for the solution, and for a library that is not
+    /// kept.
     pub fn path_of(&self, krate: CrateId) -> Option<String> {
         Some(format!("crate::{}", self.modules[krate].as_ref()?))
     }
@@ -71,7 +72,8 @@ impl<'a> Links<'a> {
                 format!("use {path} as {name};")
             };
             if !names.own_bindings(module, symbol).is_empty() {
-                // The module binds the name too, as `use common::{self}` does. A glob cannot clash with that.
+                // The module binds the name too, as `use common::{self}` does. A glob cannot clash
+                // with that.
                 imports += &format!("#[allow(unused)] mod __{name} {{ pub(crate) {import} }} ");
                 imports += &format!("#[allow(unused)] use self::__{name}::*; ");
             } else if !(has_its_name && module == SOLUTION_ROOT) {

@@ -1,8 +1,8 @@
 //! Keeps the macros of different crates apart.
 //!
-//! `#[macro_export]` would put a library's macros in the solution's own root, so it is removed, and they are handed
-//! up to the library's module instead. They travel in modules of their own, where no function of the same name gets
-//! in the way:
+//! `#[macro_export]` would put a library's macros in the solution's own root, so it is removed, and
+//! they are handed up to the library's module instead. They travel in modules of their own, where
+//! no function of the same name gets in the way:
 //!
 //! ```text
 //! mod common {
@@ -15,7 +15,8 @@
 //! }
 //! ```
 //!
-//! In the other direction, the macros of the solution's root stay in scope in all that is written below it.
+//! In the other direction, the macros of the solution's root stay in scope in all that is written
+//! below it.
 
 use crate::bundle::choose::{Choice, MacroSource};
 use crate::bundle::program::{ModuleId, Program, Role, SOLUTION, SOLUTION_ROOT};

@@ -7,8 +7,8 @@
 //! mod common { ... }       a module for each library
 //! ```
 //!
-//! `links` and `macros` say what must change for several crates to mean the same as one, `edits` finds the tokens
-//! that this applies to, and `printer` copies all the others.
+//! `links` and `macros` say what must change for several crates to mean the same as one, `edits`
+//! finds the tokens that this applies to, and `printer` copies all the others.
 
 mod edits;
 mod links;

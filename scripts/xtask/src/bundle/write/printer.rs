@@ -10,7 +10,8 @@ use xtask_syntax::{literal, FileId, TokenId, TokenKind};
 /// A backtrace has 16 bits for a column. This leaves room for the token that crosses the limit.
 const LONGEST_LINE: u32 = 30_000;
 
-/// What becomes of the whitespace and comments between two tokens. Tokens that touch always stay touching.
+/// What becomes of the whitespace and comments between two tokens. Tokens that touch always stay
+/// touching.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     /// They stay, and an edit leaves the number of lines alone.
@@ -236,8 +237,9 @@ impl<'a> Printer<'a> {
                 self.wants_line_end = false;
             } else {
                 self.position.column += 1;
-                // Errors count columns in characters, panics in cells of a screen, and backtraces in bytes.
-                // They disagree after any other character, so little may follow one on its line.
+                // Errors count columns in characters, panics in cells of a screen, and backtraces
+                // in bytes. They disagree after any other character, so little may follow one on
+                // its line.
                 self.wants_line_end |= !matches!(character, ' '..='~');
             }
         }
