@@ -126,6 +126,12 @@ impl Program {
         }
     }
 
+    /// Whether there is an item of this kind anywhere inside `item`.
+    pub fn holds(&self, item: ItemId, kind: ItemKind) -> bool {
+        let mut inside = self.item(item).descendants.clone();
+        inside.any(|inner| self.kind(inner) == kind)
+    }
+
     /// Whether `inner` is `outer` or a descendant of it.
     pub fn is_within(&self, inner: ModuleId, outer: ModuleId) -> bool {
         inner == outer

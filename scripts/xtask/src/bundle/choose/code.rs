@@ -14,6 +14,11 @@ impl Chooser<'_, '_> {
         if !std::mem::replace(&mut self.has_code[scope.module], true) {
             self.watch_traits(scope.module);
         }
+        let may_be_nested = program.holds(unit, ItemKind::Module);
+        let scope = Scope {
+            may_be_nested,
+            ..scope
+        };
         let mut unread = program.item(unit).tokens.clone();
         for inner in program.item(unit).descendants.clone() {
             let item = program.item(inner);

@@ -45,7 +45,10 @@ impl Expansion {
         let mut expansion = Self::default();
         let first = Written {
             item: call,
-            scope: names.scope_of(call),
+            scope: Scope {
+                may_be_nested: true,
+                ..names.scope_of(call)
+            },
             is_outermost: true,
         };
         let mut pending: Vec<Written> = vec![first];

@@ -117,14 +117,11 @@ impl Chooser<'_, '_> {
             }
             Task::Open(item) => self.open(item),
             Task::Run(item, module) => {
-                let macro_crate = self.program.crate_of(item);
-                self.read_code(
-                    item,
-                    Scope {
-                        module,
-                        macro_crate,
-                    },
-                )?;
+                let scope = Scope {
+                    module,
+                    ..self.names.scope_of(item)
+                };
+                self.read_code(item, scope)?;
             }
         }
         Ok(())
@@ -155,7 +152,7 @@ impl Chooser<'_, '_> {
             }
             // Its imports are lent to the module that defines it, so only there do the paths
             // through them lead on.
-            ItemKind::Macro if self.has_imports(item) => self.read_code(item, scope),
+            ItemKind::Macro if program.holds(item, ItemKind::Use) => self.read_code(item, scope),
             ItemKind::Macro => Ok(()),
             ItemKind::Impl | ItemKind::Trait => {
                 self.open(item);
@@ -163,11 +160,6 @@ impl Chooser<'_, '_> {
             }
             _ => self.read_code(item, scope),
         }
-    }
-
-    fn has_imports(&self, item: ItemId) -> bool {
-        let mut inside = self.program.item(item).descendants.clone();
-        inside.any(|inner| self.program.kind(inner) == ItemKind::Use)
     }
 
     fn keep_module(&mut self, id: ModuleId) {

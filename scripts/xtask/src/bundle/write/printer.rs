@@ -90,7 +90,12 @@ impl<'a> Printer<'a> {
 
     /// A whole file, as the body of a module.
     pub fn braced(&mut self, passage: &Passage, style: Style) {
-        self.push(if style == Style::Readable { "{\n" } else { "{" });
+        if style == Style::Readable {
+            self.push("{\n");
+        } else {
+            self.push("{ ");
+            self.gap = Some((passage.tokens.start, Gap::Skip));
+        }
         self.passage(passage, style);
         self.write_gap(passage.file, passage.tokens.end, style);
         self.push("}");
@@ -129,7 +134,9 @@ impl<'a> Printer<'a> {
     fn apply(&mut self, Edit { tokens, change }: &Edit, file: FileId, style: Style) {
         match change {
             Change::LineBreak => {
-                self.wants_line_end |= !self.gap_before(file, tokens.start).is_empty()
+                let wanted_anyway = std::mem::replace(&mut self.wants_line_end, true);
+                self.replace(file, tokens.clone(), "", style);
+                self.wants_line_end &= wanted_anyway;
             }
             Change::CutItem => self.gap = Some((tokens.end, Gap::Trim)),
             Change::CutAttribute => {

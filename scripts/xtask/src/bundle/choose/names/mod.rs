@@ -14,6 +14,8 @@ use xtask_syntax::{ItemId, ItemKind, Symbol, Visibility};
 pub struct Scope {
     pub module: ModuleId,
     pub macro_crate: CrateId,
+    /// The path may be in a module that a macro makes, for which `super` is `module` itself.
+    pub may_be_nested: bool,
 }
 
 /// An item that gives a module a name: a definition, an import, or a macro call that makes one.
@@ -258,6 +260,7 @@ impl Names<'_> {
         Scope {
             module: self.program.module_of(item),
             macro_crate: self.program.crate_of(item),
+            may_be_nested: self.program.role(item) == Role::Template,
         }
     }
 

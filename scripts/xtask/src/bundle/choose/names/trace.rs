@@ -203,7 +203,12 @@ impl Names<'_> {
                 return;
             }
             Segment::This => from,
-            Segment::Super => module.parent.unwrap_or(from),
+            Segment::Super => {
+                if scope.may_be_nested {
+                    trace.meaning.add(Meaning::of(Target::Module(from)));
+                }
+                module.parent.unwrap_or(from)
+            }
             Segment::Crate => program.crates[module.krate].root,
             Segment::MacroCrate => program.crates[scope.macro_crate].root,
         };
