@@ -138,7 +138,10 @@ impl<'a> Printer<'a> {
                 self.replace(file, tokens.clone(), "", style);
                 self.wants_line_end &= wanted_anyway;
             }
-            Change::CutItem => self.gap = Some((tokens.end, Gap::Trim)),
+            Change::CutItem => {
+                let touched = self.gap == Some((tokens.start, Gap::Skip)) || self.gap_before(file, tokens.start).is_empty();
+                self.gap = Some((tokens.end, if touched { Gap::Skip } else { Gap::Trim }));
+            }
             Change::CutAttribute => {
                 self.replace(file, tokens.clone(), "", style);
                 if style != Style::Verbatim {
