@@ -1,6 +1,8 @@
 //! Reads rustc's errors, to tell whether they come from the user's code or from what the bundler
 //! left out.
 
+use crate::bundle::Listing;
+
 /// Mismatched types, wrong numbers of arguments, and the borrow checker. Missing code causes none
 /// of these.
 const NEVER_FROM_PRUNING: [&str; 10] = [
@@ -14,23 +16,33 @@ const UNKNOWN_NAME: [&str; 3] = [
     "no function or associated item named",
 ];
 
-/// Whether more of the library might mend them. Compiling all of a large one takes seconds, so a
-/// typo should not wait for that.
+/// Whether more of the libraries might mend them.
 pub fn may_come_from_pruning(errors: &str) -> bool {
-    let mut headlines = errors.lines().filter(|line| line.starts_with("error"));
-    !headlines.any(|line| {
-        line.starts_with("error: expected")
-            || NEVER_FROM_PRUNING.iter().any(|code| line.contains(code))
-    })
+    let is_plain = |headline: &str| {
+        headline.starts_with("error: expected")
+            || NEVER_FROM_PRUNING
+                .iter()
+                .any(|code| headline.contains(code))
+    };
+    !headlines(errors).any(is_plain)
 }
 
-/// Whether they are about a name that is nowhere in `library`.
-pub fn miss_a_name_outside(errors: &str, library: &str) -> bool {
-    let headlines = errors.lines().filter(|line| line.starts_with("error"));
-    let mut unknown = headlines
-        .filter(|line| UNKNOWN_NAME.iter().any(|words| line.contains(words)))
-        .filter_map(|line| line.split('`').nth(1));
-    unknown.any(|name| !has_word(library, name))
+/// Whether they are about a name that would be just as unknown in `whole`.
+pub fn are_about_a_typo(errors: &str, whole: &Listing) -> bool {
+    // Without a glob, a lone name in the solution cannot be a library's.
+    let lone_names_are_own =
+        !whole.solution().contains("::*") && are_all_in_solution(errors, whole);
+    headlines(errors)
+        .filter(|headline| UNKNOWN_NAME.iter().any(|words| headline.contains(words)))
+        .any(|headline| {
+            let name = headline.split('`').nth(1).unwrap_or_default();
+            (lone_names_are_own && headline.ends_with("in this scope"))
+                || !has_word(whole.libraries(), name)
+        })
+}
+
+fn headlines(errors: &str) -> impl Iterator<Item = &str> {
+    errors.lines().filter(|line| line.starts_with("error"))
 }
 
 fn has_word(text: &str, word: &str) -> bool {
@@ -41,8 +53,8 @@ fn has_word(text: &str, word: &str) -> bool {
     })
 }
 
-/// Whether each is at one of the first `lines` lines of the submission.
-pub fn are_all_within(errors: &str, lines: usize) -> bool {
+pub fn are_all_in_solution(errors: &str, listing: &Listing) -> bool {
+    let lines = listing.solution().lines().count();
     let mut places = errors
         .split("\nerror")
         .filter_map(|error| error.split_once("--> "));

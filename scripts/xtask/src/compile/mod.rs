@@ -23,6 +23,8 @@ use std::sync::Mutex;
 use tempfile::TempPath;
 
 const SUBMISSION: &str = "submission";
+/// Up to this many bytes, even a typo gets a second try, where rustc can suggest what was left out.
+const QUICK_TO_COMPILE: usize = 64 * 1024;
 
 /// What to build.
 pub struct Recipe {
@@ -234,7 +236,7 @@ impl<'a> Builder<'a> {
                 return Ok(Ok((whole, Keep::Everything)));
             };
             // These are surely real, but any in a library may be in code that the solution does not use.
-            if errors::are_all_within(&errors, whole.solution().lines().count()) {
+            if errors::are_all_in_solution(&errors, &whole) {
                 failure = Failure {
                     listing: whole,
                     keep: Keep::Everything,
@@ -315,9 +317,9 @@ fn second_try(recipe: &Recipe, failure: &Failure, inputs: &mut Inputs) -> Option
         .ok()?
         .ok()?;
     whole.check_size().ok()?;
-    let is_hopeless = whole.text == failure.listing.text
-        || errors::miss_a_name_outside(&failure.errors, whole.libraries());
-    (!is_hopeless).then_some(whole)
+    let is_worth_the_wait =
+        whole.text.len() <= QUICK_TO_COMPILE || !errors::are_about_a_typo(&failure.errors, &whole);
+    (is_worth_the_wait && whole.text != failure.listing.text).then_some(whole)
 }
 
 fn bundled(recipe: &Recipe, entry: &Entry, cached: Cached, keep: Keep) -> Bundled {

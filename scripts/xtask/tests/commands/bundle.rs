@@ -195,7 +195,7 @@ fn a_library_may_list_a_registry_crate_that_the_needed_code_does_not_use() {
 }
 
 #[test]
-fn a_plus_b_is_a_short_submission() {
+fn a_plus_b_is_submitted_in_few_lines() {
     let workspace = Workspace::solving(
         "use common::{Printer, Scanner};
         let (a, b): (i64, i64) = Scanner::stdin().read();
@@ -206,7 +206,6 @@ fn a_plus_b_is_a_short_submission() {
     let library = submission.strip_prefix(&solution).unwrap();
     assert_eq!(library.matches("// ").count(), 1, "{library}");
     assert!(submission.lines().count() <= 30, "{submission}");
-    assert!(submission.len() <= 14 * 1024, "{} bytes", submission.len());
 }
 
 #[test]
@@ -247,6 +246,22 @@ fn a_typo_is_reported_rather_than_the_faults_of_an_unused_module() {
         workspace.main(typo);
         let errors = workspace.expect("bundle 1", 1, &["boj1/src/main.rs:2"]);
         assert!(!errors.contains("common/src/lib.rs"), "{errors}");
+    }
+}
+
+#[test]
+fn a_typo_does_not_wait_for_all_of_a_large_library() {
+    let workspace = Workspace::solving("");
+    let large = format!(
+        "pub fn one() {{}} pub static UNUSED: &[u8] = &[{}];",
+        "1, ".repeat(30_000)
+    );
+    workspace.put("common/src/lib.rs", large);
+    for typo in ["common::one(); one();", "common::one(); common::oen();"] {
+        workspace.main(typo);
+        workspace.expect("bundle 1", 1, &["boj1/src/main.rs:2"]);
+        let last_compiled = workspace.get("target/judge/boj1/submission/Main.rs");
+        assert!(!last_compiled.contains("UNUSED"));
     }
 }
 

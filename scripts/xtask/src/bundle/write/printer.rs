@@ -139,7 +139,8 @@ impl<'a> Printer<'a> {
                 self.wants_line_end &= wanted_anyway;
             }
             Change::CutItem => {
-                let touched = self.gap == Some((tokens.start, Gap::Skip)) || self.gap_before(file, tokens.start).is_empty();
+                let touched = self.gap == Some((tokens.start, Gap::Skip))
+                    || self.gap_before(file, tokens.start).is_empty();
                 self.gap = Some((tokens.end, if touched { Gap::Skip } else { Gap::Trim }));
             }
             Change::CutAttribute => {
