@@ -8,11 +8,12 @@
 //! | --- | --- |
 //! | zero a run of choices | the values `7 3 9 4` become `7 3 0 0` |
 //! | lower one choice | a length of 40 becomes 20 |
-//! | lower a size, and remove any one part | a grid loses its second column, not its last |
+//! | lower a size, and remove any part | a string loses its first half, or a grid its second column |
 //! | drop one choice | a loop that goes on at random ends one turn sooner |
 
 mod parts;
 
+use parts::Layout;
 use std::collections::{BTreeMap, HashSet};
 use std::time::Instant;
 use xtask_text::hash;
@@ -182,44 +183,44 @@ impl Shrinker<'_> {
     fn lower_each(&mut self, place: u64) {
         let mut nth = 0;
         while let Some(&at) = self.positions(place).get(nth).filter(|_| self.has_time()) {
-            if !self.lower(at).is_kept() {
+            let is_lowered = self.lower(at);
+            if !is_lowered {
                 nth += 1;
             }
         }
     }
 
-    /// Tries all the way down, then half as far, and so on to one step.
-    fn lower(&mut self, at: usize) -> Attempt {
+    /// Tries all the way down, then by each lower power of two. Says whether any was kept.
+    fn lower(&mut self, at: usize) -> bool {
         let value = self.best.choices[at].value;
-        let mut step = value;
-        while step > 0 {
+        let mut layouts: Vec<Layout> = Vec::new();
+        let powers = (0..u64::BITS)
+            .rev()
+            .map(|bit| 1 << bit)
+            .filter(|&power| power < value);
+        for step in std::iter::once(value)
+            .chain(powers)
+            .filter(|&step| step > 0)
+        {
             let lowered = self.with_value(&[at], value - step);
             match self.attempt(&lowered) {
-                Attempt::Kept => return Attempt::Kept,
-                Attempt::Rejected(made) if step == 1 => {
-                    return self.remove_a_part(&lowered, at, &made)
-                }
-                Attempt::Rejected(_) | Attempt::Abandoned => step /= 2,
+                Attempt::Kept => return true,
+                Attempt::Rejected(made) => layouts.extend(Layout::find(lowered, at, step, &made)),
+                Attempt::Abandoned => {}
             }
         }
-        Attempt::Abandoned
+        layouts.iter().any(|layout| self.remove_a_part(layout))
     }
 
-    /// If the choice at `at` is a size, lowering it by one has cut off the last row, column, item
-    /// or case, and the failure went with it. This cuts out each of the others instead.
-    fn remove_a_part(&mut self, lowered: &[Choice], at: usize, made: &[Choice]) -> Attempt {
-        let Some(layout) = parts::Layout::find(lowered, at, made) else {
-            return Attempt::Abandoned;
-        };
+    /// Lowering a size has cut off the last rows, columns, items or cases, and the failure went
+    /// with them. This cuts out as many from each other spot instead. Says whether any was kept.
+    fn remove_a_part(&mut self, layout: &Layout) -> bool {
         for part in layout.parts() {
-            if !self.has_time() {
-                break;
-            }
-            if self.attempt(&layout.without(part)).is_kept() {
-                return Attempt::Kept;
+            if self.has_time() && self.attempt(&layout.without(part)).is_kept() {
+                return true;
             }
         }
-        Attempt::Abandoned
+        false
     }
 
     /// Drops one choice, which moves the later ones of its place forward.

@@ -1,6 +1,6 @@
 //! Works out which choices make up each row, column or item that a size counts.
 //!
-//! Lowering a size by one leaves some choices unused. The first place that loses any is taken to
+//! Lowering a size leaves some choices unused. The first place that loses any is taken to
 //! start each *unit*, and a unit takes along the choices that follow it, up to the next:
 //!
 //! ```text
@@ -8,7 +8,7 @@
 //!   2      3     unit 0   unit 1      unit 2 unit 3   unit 4     unit 5
 //! ```
 //!
-//! Lowering the height loses three units, so a row is three units in a run, such as 0 to 2.
+//! Lowering the height by one loses three units, so a row is three units in a run, such as 0 to 2.
 //! Lowering the width loses two, so a column is every third unit, such as 1 and 4.
 
 use super::Choice;
@@ -16,7 +16,7 @@ use std::ops::Range;
 
 #[derive(Clone, Copy)]
 pub enum Part {
-    /// The nth run of neighbouring units: a row, an item or a whole case.
+    /// The nth run of neighbouring units: some rows, items or whole cases.
     Run(usize),
     /// The nth unit of each run.
     Column(usize),
@@ -24,46 +24,38 @@ pub enum Part {
     InEachList(usize),
 }
 
-pub struct Layout<'a> {
-    choices: &'a [Choice],
+pub struct Layout {
+    choices: Vec<Choice>,
     units: Vec<Range<usize>>,
     /// How many units one part has.
     part_length: usize,
+    /// The size was lowered by just one, so a part may be a single column or item.
+    is_one_step: bool,
     /// For each place that lost exactly one choice, where its choices are.
     lists: Vec<Vec<usize>>,
 }
 
-impl<'a> Layout<'a> {
-    /// `lowered` has the size at `at` lowered by one, and `made` is what the generator used of it.
-    /// `None` if nothing was lost, and so the choice is no size.
-    pub fn find(lowered: &'a [Choice], at: usize, made: &[Choice]) -> Option<Self> {
-        // A size governs what follows it, until the same call draws the next size.
-        let is_next_size = |&next: &usize| lowered[next].place == lowered[at].place;
-        let end = (at + 1..lowered.len())
-            .find(is_next_size)
-            .unwrap_or(lowered.len());
-        let positions = |place: u64| -> Vec<usize> {
-            (at + 1..end)
-                .filter(|&i| lowered[i].place == place)
-                .collect()
-        };
-        let lost = |place: u64| count(lowered, place).saturating_sub(count(made, place));
+/// A place that the generator no longer uses all the choices of.
+struct Loser {
+    lost: usize,
+    positions: Vec<usize>,
+}
 
-        let mut places = places_in_order(&lowered[at + 1..end]);
-        places.retain(|&place| lost(place) > 0);
-        let starts = positions(*places.first()?);
-        let mut units: Vec<Range<usize>> = starts.windows(2).map(|pair| pair[0]..pair[1]).collect();
-        // What follows the last unit's start may as well belong to something else.
-        let last = *starts.last()?;
-        units.push(last..last + 1);
+impl Layout {
+    /// `lowered` has the size at `at` lowered by `step`, and `made` is what the generator used of it.
+    /// `None` if nothing was lost, and so the choice is no size.
+    pub fn find(lowered: Vec<Choice>, at: usize, step: u64, made: &[Choice]) -> Option<Self> {
+        let losers = losers(&lowered, governed_by(&lowered, at), made);
+        let first = losers.first()?;
         Some(Self {
             choices: lowered,
-            units,
-            part_length: lost(places[0]),
-            lists: places
+            units: units_from(&first.positions),
+            part_length: first.lost,
+            is_one_step: step == 1,
+            lists: losers
                 .into_iter()
-                .filter(|&place| lost(place) == 1)
-                .map(positions)
+                .filter(|loser| loser.lost == 1)
+                .map(|loser| loser.positions)
                 .collect(),
         })
     }
@@ -76,6 +68,9 @@ impl<'a> Layout<'a> {
         let mut parts = Vec::new();
         for nth in 0..self.part_count() {
             parts.push(Part::Run(nth));
+            if !self.is_one_step {
+                continue;
+            }
             if self.part_length > 1 {
                 parts.push(Part::Column(nth));
             } else if self.lists.len() > 1 {
@@ -116,6 +111,34 @@ impl<'a> Layout<'a> {
             }
         }
     }
+}
+
+/// A size governs what follows it, until the same call draws the next size.
+fn governed_by(choices: &[Choice], size: usize) -> Range<usize> {
+    let next_size = (size + 1..choices.len()).find(|&at| choices[at].place == choices[size].place);
+    size + 1..next_size.unwrap_or(choices.len())
+}
+
+/// In the order in which they first choose within `governed`.
+fn losers(given: &[Choice], governed: Range<usize>, made: &[Choice]) -> Vec<Loser> {
+    let mut losers = Vec::new();
+    for place in places_in_order(&given[governed.clone()]) {
+        let lost = count(given, place).saturating_sub(count(made, place));
+        if lost > 0 {
+            let positions = governed
+                .clone()
+                .filter(|&at| given[at].place == place)
+                .collect();
+            losers.push(Loser { lost, positions });
+        }
+    }
+    losers
+}
+
+/// The last unit is just its start, since what follows may as well belong to something else.
+fn units_from(starts: &[usize]) -> Vec<Range<usize>> {
+    let unit = |nth: usize| starts[nth]..starts.get(nth + 1).copied().unwrap_or(starts[nth] + 1);
+    (0..starts.len()).map(unit).collect()
 }
 
 fn count(choices: &[Choice], place: u64) -> usize {

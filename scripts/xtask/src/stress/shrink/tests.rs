@@ -100,6 +100,29 @@ fn any_item_can_be_removed() {
 }
 
 #[test]
+fn items_that_must_go_together_are_removed_as_a_block() {
+    let ends_in_five = |text: &str| text.len() % 2 == 0 && text.ends_with('5');
+    assert_eq!(
+        shrunk(list, &[&[6], &[0, 0, 0, 0, 0, 5]], ends_in_five),
+        "05"
+    );
+}
+
+#[test]
+fn an_item_takes_its_own_further_choices_along() {
+    let words = |tape: &mut Tape| {
+        let count = tape.draw(0);
+        let word = |_| {
+            let length = tape.draw(1) + 1;
+            tape.digits(2, length) + "/"
+        };
+        (0..count).map(word).collect()
+    };
+    let values: [&[u64]; 3] = [&[2], &[0, 1], &[0, 5, 6]];
+    assert_eq!(shrunk(words, &values, |text| text.contains("56")), "56/");
+}
+
+#[test]
 fn any_row_and_any_column_can_be_removed() {
     let cells = [0, 0, 0, 0, 0, 0, 0, 0, 5, 0, 0, 6];
     let five_above_six = |text: &str| {
