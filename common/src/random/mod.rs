@@ -1,17 +1,19 @@
 //! Random choices for `stress/generate.rs`, made so that `stress.sh` can scale and shrink them.
 
+mod retries;
 mod source;
 mod span;
 mod structures;
 
-use source::{number, Extent, Place, Tape, Values};
+use retries::RetryGuard;
+use source::{number, Extent, Large, Place, Tape, Values};
 use span::{Integer, Span};
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeBounds;
 
-/// After this many values that are all equal or at their ends, the rest are random. Otherwise a
-/// loop that retries until two values differ would never end.
-const MOST_FIXED_VALUES: u32 = 20_000_000;
+/// How many draws may be held near zero in a small case, or fixed in a largest one.
+const MOST_SMALL_DRAWS: u64 = 300_000;
+const MOST_FIXED_DRAWS: u64 = 20_000_000;
 
 /// A generator's only source of randomness.
 ///
@@ -26,7 +28,7 @@ pub struct Random {
     state: u64,
     extent: Extent,
     tape: Tape,
-    fixed_values: u32,
+    guard: RetryGuard,
 }
 
 impl Random {
@@ -56,7 +58,7 @@ impl Random {
             state: seed,
             extent: Extent::at_scale(100),
             tape: Tape::default(),
-            fixed_values: 0,
+            guard: RetryGuard::default(),
         }
     }
 
@@ -66,15 +68,17 @@ impl Random {
     #[track_caller]
     pub fn size<T: Integer>(&mut self, range: impl RangeBounds<T>) -> T {
         let span = Span::of(range);
-        let fresh = match self.extent {
-            Extent::Scaled { sizes, most, .. } => self.scaled(sizes, span.last, 0).min(most),
-            Extent::Largest(_) => span.last,
-        };
-        let choice = self.tape.choose(Place::of_caller(), fresh, span.last);
-        if let Extent::Largest(_) = self.extent {
-            self.tape.stop_recording();
-        }
-        span.above_low(choice)
+        let place = Place::of_caller();
+        span.above_low(match self.extent {
+            Extent::Scaled { sizes, most, .. } => {
+                let fresh = self.scaled(sizes, span.last, 0).min(most);
+                self.tape.choose(place, fresh, span.last)
+            }
+            Extent::Largest(large) => {
+                self.tape.note_size(place);
+                self.largest_size(large, place, span.last)
+            }
+        })
     }
 
     /// A value in `range`. It stays near zero in small cases, often lies at an end in large ones,
@@ -87,7 +91,7 @@ impl Random {
                 let fresh = self.scaled(values, span.last, span.near_end());
                 span.outward(self.tape.choose(Place::of_caller(), fresh, span.last))
             }
-            Extent::Largest(values) => span.above_low(self.largest_value(values, span.last)),
+            Extent::Largest(large) => span.above_low(self.largest_value(large.values, span.last)),
         }
     }
 
@@ -100,10 +104,10 @@ impl Random {
     pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
         let last = items.len().checked_sub(1).expect("nothing to pick from") as u64;
         let index = match self.extent {
-            Extent::Scaled { .. } | Extent::Largest(Values::Ends) => {
-                self.any(Place::of_caller(), last)
+            Extent::Largest(large) if large.values != Values::Ends => {
+                self.largest_value(large.values, last)
             }
-            Extent::Largest(values) => self.largest_value(values, last),
+            _ => self.any(Place::of_caller(), last),
         };
         items[index as usize].clone()
     }
@@ -118,10 +122,17 @@ impl Random {
     /// ```
     #[track_caller]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        match self.extent {
-            Extent::Largest(Values::Lowest) => {}
-            Extent::Largest(Values::Highest) => items.reverse(),
-            _ => self.scramble(Place::of_caller(), items),
+        let Extent::Largest(Large {
+            values: values @ (Values::Lowest | Values::Highest),
+            ..
+        }) = self.extent
+        else {
+            return self.scramble(Place::of_caller(), items);
+        };
+        if !self.guard.restricts(MOST_FIXED_DRAWS) {
+            self.scramble(Place::of_caller(), items);
+        } else if values == Values::Highest {
+            items.reverse();
         }
     }
 
@@ -148,7 +159,7 @@ impl Random {
     /// A fresh choice up to `last` raised to `scale` percent. At full scale, one in six is at an end.
     fn scaled(&mut self, scale: u64, last: u64, near_end: u64) -> u64 {
         let die = self.up_to(23);
-        if scale < 100 {
+        if scale < 100 && self.guard.restricts(MOST_SMALL_DRAWS) {
             let reach = 1 + (last as f64).powf(scale as f64 / 100.0) as u64;
             return self.up_to(last.min(reach));
         }
@@ -160,12 +171,24 @@ impl Random {
         }
     }
 
-    /// How far a value of a largest input is above its lowest.
-    fn largest_value(&mut self, values: Values, last: u64) -> u64 {
-        if self.fixed_values == MOST_FIXED_VALUES {
+    /// How far a size of a largest input is above its lowest.
+    fn largest_size(&mut self, large: Large, place: Place, last: u64) -> u64 {
+        if !self.guard.restricts(MOST_FIXED_DRAWS) {
             return self.up_to(last);
         }
-        self.fixed_values += 1;
+        match large.held {
+            Some(held) if held.place == place => {
+                (u128::from(last) * u128::from(held.percent) / 100) as u64
+            }
+            _ => last,
+        }
+    }
+
+    /// How far a value of a largest input is above its lowest.
+    fn largest_value(&mut self, values: Values, last: u64) -> u64 {
+        if values != Values::Random && !self.guard.restricts(MOST_FIXED_DRAWS) {
+            return self.up_to(last);
+        }
         match values {
             Values::Random => self.up_to(last),
             Values::Equal => Self::seeded(self.seed).up_to(last),

@@ -10,10 +10,12 @@
 //! | `100,40,2000` | the scale of values, that of sizes, and how far a size may be above its lower bound |
 //! | `largest` | every size at its upper bound, and values at random |
 //! | `largest-equal`, `-lowest`, `-highest`, `-ends` | the same, with those values |
+//! | `largest,3` | the same, and trees have the shape of that number |
+//! | `largest,3,PLACE,50` | the same, but the size drawn at that place is held at 50% of its range |
 //!
 //! Every call makes *choices*: numbers of which 0 is the simplest. Each is added to the record as
 //! a line `PLACE CHOICE`, where the place stands for the call in the generator's source. Of a
-//! largest input, only the first size is recorded.
+//! largest input, the record lists just the places that draw a size, once each.
 //!
 //! To shrink an input, `stress.sh` edits its record and passes that as the replay. Each place then
 //! gets its own choices back in order, and zeros once they run out. So dropping some choices does
@@ -30,7 +32,20 @@ const MOST_ZEROS: u32 = 100_000;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
     Scaled { values: u64, sizes: u64, most: u64 },
-    Largest(Values),
+    Largest(Large),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Large {
+    pub values: Values,
+    pub tree_shape: u64,
+    pub held: Option<Held>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Held {
+    pub place: Place,
+    pub percent: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,19 +67,38 @@ impl Extent {
     }
 
     pub fn parse(text: &str) -> Self {
-        match text.split(',').collect::<Vec<&str>>()[..] {
-            ["largest"] => Self::Largest(Values::Random),
-            ["largest-equal"] => Self::Largest(Values::Equal),
-            ["largest-lowest"] => Self::Largest(Values::Lowest),
-            ["largest-highest"] => Self::Largest(Values::Highest),
-            ["largest-ends"] => Self::Largest(Values::Ends),
-            [values, sizes, most] => Self::Scaled {
-                values: number(values),
-                sizes: number(sizes),
-                most: number(most),
-            },
-            _ => Self::at_scale(number(text)),
-        }
+        let fields: Vec<&str> = text.split(',').collect();
+        let numbers: Vec<u64> = fields[1..].iter().map(|field| number(field)).collect();
+        let values = match fields[0] {
+            "largest" => Values::Random,
+            "largest-equal" => Values::Equal,
+            "largest-lowest" => Values::Lowest,
+            "largest-highest" => Values::Highest,
+            "largest-ends" => Values::Ends,
+            scale => {
+                return match numbers[..] {
+                    [sizes, most] => Self::Scaled {
+                        values: number(scale),
+                        sizes,
+                        most,
+                    },
+                    _ => Self::at_scale(number(scale)),
+                }
+            }
+        };
+        let held = match numbers[..] {
+            [_, id, percent] => Some(Held {
+                place: Place { id },
+                percent,
+            }),
+            _ => None,
+        };
+        let tree_shape = numbers.first().copied().unwrap_or(0);
+        Self::Largest(Large {
+            values,
+            tree_shape,
+            held,
+        })
     }
 }
 
@@ -74,19 +108,34 @@ pub fn number(text: &str) -> u64 {
 }
 
 /// A call in the generator.
-#[derive(Clone, Copy)]
-pub struct Place(u64);
+#[derive(Clone, Copy, PartialEq)]
+pub struct Place {
+    id: u64,
+}
+
+/// For a call that makes more than one kind of choice.
+pub enum Part {
+    IsDisguised = 1,
+    VertexNames,
+    EdgeDirections,
+    EdgeOrder,
+    ExtraEdges,
+    GraphOrder,
+}
 
 impl Place {
     #[track_caller]
     pub fn of_caller() -> Self {
         let call = Location::caller();
-        Self((u64::from(call.line()) << 32) | (u64::from(call.column()) << 4))
+        Self {
+            id: (u64::from(call.line()) << 32) | (u64::from(call.column()) << 4),
+        }
     }
 
-    /// For a call that makes several kinds of choice. `nth` is below 16.
-    pub fn part(self, nth: u64) -> Self {
-        Self(self.0 + nth)
+    pub fn part(self, part: Part) -> Self {
+        Self {
+            id: self.id + part as u64,
+        }
     }
 }
 
@@ -95,6 +144,7 @@ pub struct Tape {
     record: Option<File>,
     replay: Option<BTreeMap<u64, VecDeque<u64>>>,
     zeros: u32,
+    sizes_noted: Vec<Place>,
 }
 
 impl Tape {
@@ -103,7 +153,7 @@ impl Tape {
         Self {
             record: record.map(|path| append(path).expect("cannot record the choices")),
             replay: replay.map(|path| read_choices(&path)),
-            zeros: 0,
+            ..Self::default()
         }
     }
 
@@ -112,7 +162,7 @@ impl Tape {
         let choice = self.replayed(place).unwrap_or(fresh).min(last);
         if let Some(record) = &mut self.record {
             // Unbuffered, since a generator may end with `process::exit`, which drops nothing.
-            let line = format!("{} {choice}\n", place.0);
+            let line = format!("{} {choice}\n", place.id);
             record
                 .write_all(line.as_bytes())
                 .expect("cannot record the choices");
@@ -120,12 +170,15 @@ impl Tape {
         choice
     }
 
-    pub fn stop_recording(&mut self) {
-        self.record = None;
+    pub fn note_size(&mut self, place: Place) {
+        if !self.sizes_noted.contains(&place) {
+            self.sizes_noted.push(place);
+            self.choose(place, 0, 0);
+        }
     }
 
     fn replayed(&mut self, place: Place) -> Option<u64> {
-        let own = self.replay.as_mut()?.get_mut(&place.0);
+        let own = self.replay.as_mut()?.get_mut(&place.id);
         own.and_then(VecDeque::pop_front).or_else(|| {
             self.zeros += 1;
             assert!(self.zeros < MOST_ZEROS, "the replayed choices ran out");

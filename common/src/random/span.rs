@@ -25,7 +25,11 @@ impl Span {
         };
         let ends = inclusive(range.start_bound(), 1).zip(inclusive(range.end_bound(), -1));
         let (low, high) = ends.expect("the range needs two ends");
-        let last = u64::try_from(high - low).expect("the range is empty or too wide");
+        assert!(
+            low <= high,
+            "the range is empty: it runs from {low} to {high}"
+        );
+        let last = u64::try_from(high - low).expect("the range is wider than 2^64");
         Self { low, high, last }
     }
 

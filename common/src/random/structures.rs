@@ -1,6 +1,6 @@
 //! The pieces that most generators need. Items and vertices are numbered from 1, as on the judge.
 
-use super::source::{Extent, Place};
+use super::source::{Extent, Part, Place};
 use super::Random;
 use std::collections::{HashMap, HashSet};
 
@@ -17,7 +17,6 @@ enum Shape {
     Deep,
 }
 
-/// `stress.sh` goes through these in its largest inputs, by the seed's remainder.
 const SHAPES: [Shape; 5] = [
     Shape::OrderedPath,
     Shape::Star,
@@ -37,7 +36,22 @@ impl Random {
     #[track_caller]
     pub fn permutation(&mut self, n: usize) -> Vec<usize> {
         let mut numbers: Vec<usize> = (1..=n).collect();
-        self.shuffle(&mut numbers);
+        if let Extent::Largest(_) = self.extent {
+            self.shuffle(&mut numbers);
+            return numbers;
+        }
+        // Each position's choice is a key to sort by. Dropping one then leaves the others in their order.
+        Self::seeded(self.up_to(u64::MAX)).shuffle(&mut numbers);
+        let place = Place::of_caller();
+        let keys: Vec<u64> = numbers
+            .iter()
+            .map(|&fresh| self.choose(place, fresh as u64, u64::MAX))
+            .collect();
+        let mut positions: Vec<usize> = (0..n).collect();
+        positions.sort_by_key(|&position| keys[position]);
+        for (rank, position) in (1..).zip(positions) {
+            numbers[position] = rank;
+        }
         numbers
     }
 
@@ -68,7 +82,7 @@ impl Random {
         // The shape only steers fresh choices. A replay can turn one shape into any other.
         let shape = SHAPES[match self.extent {
             Extent::Scaled { .. } => self.up_to(SHAPES.len() as u64 - 1),
-            Extent::Largest(_) => self.seed % SHAPES.len() as u64,
+            Extent::Largest(large) => large.tree_shape % SHAPES.len() as u64,
         } as usize];
         let mut edges: Vec<(usize, usize)> = Vec::new();
         for child in 2..=n {
@@ -83,7 +97,7 @@ impl Random {
             edges.push((child - 1 - skipped, child));
         }
         let is_ordered = matches!(shape, Shape::OrderedPath | Shape::Star);
-        if self.choose(place.part(1), u64::from(!is_ordered), 1) == 1 {
+        if self.choose(place.part(Part::IsDisguised), u64::from(!is_ordered), 1) == 1 {
             self.disguise(place, n, &mut edges);
         }
         edges
@@ -92,13 +106,14 @@ impl Random {
     /// Renumbers the vertices, turns edges round and reorders them.
     fn disguise(&mut self, place: Place, n: usize, edges: &mut [(usize, usize)]) {
         let mut names: Vec<usize> = (1..=n).collect();
-        self.scramble(place.part(2), &mut names);
+        self.scramble(place.part(Part::VertexNames), &mut names);
         for edge in edges.iter_mut() {
-            let (from, to) = (names[edge.0 - 1], names[edge.1 - 1]);
-            let is_turned = self.any(place.part(3), 1) == 1;
+            let (parent, child) = *edge;
+            let (from, to) = (names[parent - 1], names[child - 1]);
+            let is_turned = self.any(place.part(Part::EdgeDirections), 1) == 1;
             *edge = if is_turned { (to, from) } else { (from, to) };
         }
-        self.scramble(place.part(4), edges);
+        self.scramble(place.part(Part::EdgeOrder), edges);
     }
 
     /// The `m` edges of a connected graph on the vertices from 1 to `n`, with no loop and no edge
@@ -126,7 +141,8 @@ impl Random {
         let mut moved: HashMap<usize, usize> = HashMap::new();
         let mut dealt = 0;
         while edges.len() < m {
-            let at = dealt + self.any(place.part(5), (pairs - 1 - dealt) as u64) as usize;
+            let at =
+                dealt + self.any(place.part(Part::ExtraEdges), (pairs - 1 - dealt) as u64) as usize;
             let top = moved.remove(&dealt).unwrap_or(dealt);
             let pair = if at == dealt {
                 top
@@ -139,7 +155,7 @@ impl Random {
                 edges.push(edge);
             }
         }
-        self.scramble(place.part(6), &mut edges);
+        self.scramble(place.part(Part::GraphOrder), &mut edges);
         edges
     }
 }

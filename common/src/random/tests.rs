@@ -47,6 +47,7 @@ fn pick_and_shuffle_reach_every_outcome() {
         items
     });
     assert_eq!(orders.len(), 24);
+    assert_eq!(outcomes(|random| random.permutation(4)).len(), 24);
 }
 
 #[test]
@@ -134,9 +135,13 @@ fn largest_inputs_have_whole_sizes_and_each_kind_of_values() {
 }
 
 #[test]
-fn a_loop_that_waits_for_another_value_ends() {
-    let mut random = following(&["1", "largest-equal"]);
-    random.fixed_values = super::MOST_FIXED_VALUES - 100;
+fn a_loop_that_waits_for_something_new_ends() {
+    for extent in ["0", "largest-lowest"] {
+        let mut random = following(&["1", extent]);
+        while random.range(1..=9) != 5 {}
+    }
+    let mut random = following(&["1", "largest-lowest"]);
+    while random.permutation(2) == [1, 2] {}
     assert_eq!(outcomes(|_| random.range(1..=9)).len(), 9);
 }
 
@@ -175,8 +180,8 @@ fn trees_take_every_form_and_the_largest_have_paths_and_stars() {
     };
     // Cayley's formula: there are 4^2 trees on four numbered vertices.
     assert_eq!(outcomes(|random| sorted(random.tree(4))).len(), 16);
-    let degrees = ["5", "6", "7", "8", "9"]
-        .map(|seed| highest_degree(50, &following(&[seed, "largest"]).tree(50)));
+    let degrees = [0, 1, 2, 3, 4]
+        .map(|shape| highest_degree(50, &following(&["1", &format!("largest,{shape}")]).tree(50)));
     assert!(matches!(degrees, [2, 49, 3..=48, 2, 3..=4]), "{degrees:?}");
 }
 

@@ -6,7 +6,7 @@ use crate::judge::{Arbiter, Case, Debugger};
 use crate::problem::samples::{self, Origin};
 use crate::problem::{create, Helper, Problem};
 use crate::process::Runner;
-use crate::report::{show_progress, Kept, Report, Skip};
+use crate::report::{show_progress, Kept, Repeat, Report, Skip};
 use crate::stress::{
     Counterexample, Failure, Found, LargestFailure, Progress, Search, Tester, MOST_IN_FIRST_SEARCH,
 };
@@ -142,7 +142,11 @@ impl Hunt<'_> {
         show_progress(None);
         print!("{}", self.report.searched(self.tester, search.tally()));
         match largest {
-            Ok(largest) => print!("{}", self.report.largest(&self.tester.judge, &largest)),
+            Ok(largest) => print!(
+                "{}",
+                self.report
+                    .largest(&self.tester.judge.problem.settings, &largest)
+            ),
             Err(failure) => return self.show_largest_failure(failure),
         }
         Ok(Status::Passed)
@@ -161,11 +165,9 @@ impl Hunt<'_> {
 
     fn shrink_and_save(&mut self, mut failure: Failure) -> Result<Status> {
         print!("{}", self.report.found(&failure));
-        let could_shrink = failure.shrink(self.tester, self.runner, &on_progress)?;
+        let shrunk = failure.shrink(self.tester, self.runner, &on_progress)?;
         show_progress(None);
-        if !could_shrink {
-            print!("{}", self.report.not_shrunk());
-        }
+        print!("{}", self.report.shrunk(&shrunk));
         let Counterexample { case, judgement } = &failure.counterexample;
         self.explain("counterexample", &failure.counterexample)?;
         let confirmation = self.tester.confirm(self.runner, case)?;
@@ -186,31 +188,27 @@ impl Hunt<'_> {
             )?;
             print!("{}", self.report.added(&added));
         } else {
-            print!("{}", self.report.kept(judge, &self.keep(case)?, false));
+            self.keep(case, Repeat::of(&judgement.finding))?;
         }
         Ok(Status::Failed)
     }
 
     fn show_largest_failure(&mut self, failure: LargestFailure) -> Result<Status> {
-        let judge = &self.tester.judge;
         match failure {
-            LargestFailure::Run(values, found, confirmation) => {
-                print!("{}", self.report.largest_fails(values, &found.case));
+            LargestFailure::Run(kind, found, confirmation) => {
+                print!("{}", self.report.largest_fails(kind, &found.case));
                 self.explain("largest", &found)?;
                 print!(
                     "{}",
                     self.report
                         .unsteady(&found.judgement.finding, &confirmation)
                 );
-                print!(
-                    "{}",
-                    self.report.kept(judge, &self.keep(&found.case)?, false)
-                );
+                self.keep(&found.case, Repeat::of(&found.judgement.finding))?;
             }
-            LargestFailure::Overflow(values, case, overflow) => {
-                print!("{}", self.report.largest_fails(values, &case));
+            LargestFailure::Overflow(kind, case, overflow) => {
+                print!("{}", self.report.largest_fails(kind, &case));
                 print!("{}", self.report.largest_overflow(&overflow));
-                print!("{}", self.report.kept(judge, &self.keep(&case)?, true));
+                self.keep(&case, Repeat::DebugRun)?;
             }
             LargestFailure::BrokenHelper(failure) => {
                 eprint!("{}", self.report.broken_helper(&failure, None));
@@ -237,7 +235,7 @@ impl Hunt<'_> {
     }
 
     /// Each input gets a folder of its own, which `check.sh --tests` can take.
-    fn keep(&self, case: &Case) -> Result<Kept> {
+    fn keep(&self, case: &Case, repeat: Repeat) -> Result<()> {
         let problem = self.tester.judge.problem;
         let name = format!(
             "{}-{:06x}",
@@ -250,6 +248,12 @@ impl Hunt<'_> {
         if let Some(answer) = &case.answer {
             folder.join("1.out").replace(answer)?;
         }
-        Ok(Kept { folder, input_file })
+        let kept = Kept {
+            folder,
+            input_file,
+            repeat,
+        };
+        print!("{}", self.report.kept(&self.tester.judge, &kept));
+        Ok(())
     }
 }

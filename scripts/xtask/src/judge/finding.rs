@@ -131,6 +131,8 @@ pub struct HelperFailure {
     pub helper: Location,
     pub fault: HelperFault,
     pub said: String,
+    /// A generator's, which repeat the failure.
+    pub arguments: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -146,6 +148,7 @@ impl HelperFailure {
             helper: helper.bundled.origin.clone(),
             fault,
             said: helper.bundled.lines.translate(said),
+            arguments: None,
         }
     }
 }

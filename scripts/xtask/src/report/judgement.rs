@@ -211,7 +211,13 @@ pub(super) fn helper_cause(failure: &HelperFailure) -> String {
         HelperFault::BadInput => "it cannot read the sample's input".into(),
         HelperFault::RejectsTheAnswer => "it rejects the answer itself, given as the output".into(),
     };
-    format!("{} failed: {cause}", failure.helper)
+    match &failure.arguments {
+        Some(arguments) => format!(
+            "{} failed on the arguments {arguments}: {cause}",
+            failure.helper
+        ),
+        None => format!("{} failed: {cause}", failure.helper),
+    }
 }
 
 pub(super) fn helper_words(failure: &HelperFailure) -> String {

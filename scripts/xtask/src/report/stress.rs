@@ -6,7 +6,9 @@ use super::text::{counted, line, section};
 use super::Report;
 use crate::judge::{Arbiter, Case, Finding, HelperFailure, Judge, Overflow};
 use crate::problem::Settings;
-use crate::stress::{Confirmation, Failure, Largest, Progress, Tally, Tester, Values};
+use crate::stress::{
+    Confirmation, Failure, Held, Large, Largest, Progress, Shrunk, Tally, Tester, Values,
+};
 use crate::workspace::Location;
 use std::io::{stderr, IsTerminal};
 
@@ -14,6 +16,24 @@ use std::io::{stderr, IsTerminal};
 pub struct Kept {
     pub folder: Location,
     pub input_file: Location,
+    pub repeat: Repeat,
+}
+
+/// The command that shows a failure again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Repeat {
+    Run,
+    DebugRun,
+    Check,
+}
+
+impl Repeat {
+    pub fn of(finding: &Finding) -> Self {
+        match finding {
+            Finding::Crash(_) | Finding::WroteToStderr => Self::Run,
+            _ => Self::Check,
+        }
+    }
 }
 
 /// Replaces the status line on a terminal. `None` removes it.
@@ -38,8 +58,12 @@ impl Report<'_> {
         )
     }
 
-    pub fn not_shrunk(self) -> &'static str {
-        "not shrunk: for that, the generator must take its choices from one common::Random::from_args()\n"
+    pub fn shrunk(self, shrunk: &Shrunk) -> &'static str {
+        match shrunk {
+            Shrunk::Fully => "",
+            Shrunk::UntilTimeRanOut => "shrinking ran out of time; another seed may give a smaller input\n",
+            Shrunk::NotAtAll => "not shrunk: for that, the generator must take its choices from common::Random::from_args()\n",
+        }
     }
 
     /// Nothing if the failure came every time.
@@ -56,17 +80,21 @@ impl Report<'_> {
         format!("{reason}. A check might pass it, so it is not saved as a sample\n")
     }
 
-    pub fn kept(self, judge: &Judge, kept: &Kept, needs_debug_build: bool) -> String {
+    pub fn kept(self, judge: &Judge, kept: &Kept) -> String {
         let workspace = self.workspace;
         let id = &judge.problem.id;
-        let command = if judge.has_interactor() {
+        let command = if judge.has_interactor() || kept.repeat == Repeat::Check {
             format!(
                 "{} {id} --tests {}",
                 workspace.script("check"),
                 workspace.for_shell(&kept.folder)
             )
         } else {
-            let flag = if needs_debug_build { " --debug" } else { "" };
+            let flag = if kept.repeat == Repeat::DebugRun {
+                " --debug"
+            } else {
+                ""
+            };
             format!(
                 "{} {id}{flag} < {}",
                 workspace.script("run"),
@@ -141,14 +169,14 @@ impl Report<'_> {
         text
     }
 
-    pub fn largest(self, judge: &Judge, largest: &Largest) -> String {
+    pub fn largest(self, settings: &Settings, largest: &Largest) -> String {
         let Settings {
             time_limit_ms,
             memory_limit_mb,
             ..
-        } = judge.problem.settings;
+        } = settings;
         let Largest { time, memory, .. } = largest;
-        let answers = if judge.has_interactor() {
+        let answers = if largest.verified == largest.inputs {
             ""
         } else {
             "; their answers were not checked"
@@ -161,14 +189,14 @@ impl Report<'_> {
         text += &format!(
             "  worst time:   {} / {time_limit_ms} ms, with {}\n",
             time.amount.as_millis(),
-            kind(time.values)
+            kind(time.kind)
         );
         text += &format!(
             "  worst memory: {:.1} / {memory_limit_mb} MB, with {}\n",
             megabytes(memory.amount),
-            kind(memory.values)
+            kind(memory.kind)
         );
-        if !largest.has_sizes {
+        if largest.size_places.is_empty() {
             text += "  not tested: the problem's true bounds. For that, draw each size with random.size(1..=200_000)\n";
         }
         if let Some(harmless) = &largest.harmless_overflow {
@@ -181,10 +209,10 @@ impl Report<'_> {
         text
     }
 
-    pub fn largest_fails(self, values: Values, case: &Case) -> String {
+    pub fn largest_fails(self, large: Large, case: &Case) -> String {
         format!(
             "a largest input fails, with {} ({})\n",
-            kind(values),
+            kind(large),
             counted(case.input.len(), "byte")
         )
     }
@@ -197,12 +225,17 @@ impl Report<'_> {
     }
 }
 
-fn kind(values: Values) -> &'static str {
-    match values {
+fn kind(large: Large) -> String {
+    let values = match large.values {
         Values::Random => "values at random",
         Values::Equal => "all values equal",
         Values::Lowest => "values at their lowest",
         Values::Highest => "values at their highest",
         Values::Ends => "values at either end",
+    };
+    match large.held {
+        None => values.to_owned(),
+        Some(Held { percent: 0, .. }) => format!("{values} and one size at its lowest"),
+        Some(_) => format!("{values} and one size halfway"),
     }
 }

@@ -16,8 +16,9 @@ pub struct Scale {
 }
 
 /// What the values are in a largest input.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Values {
+    #[default]
     Random,
     Equal,
     Lowest,
@@ -45,6 +46,23 @@ impl Values {
     }
 }
 
+/// A kind of largest input.
+#[derive(Clone, Copy, Default)]
+pub struct Large {
+    pub values: Values,
+    /// The generator takes any number, and goes round its shapes.
+    pub tree_shape: u64,
+    pub held: Option<Held>,
+}
+
+/// The one size that is not at its upper bound.
+#[derive(Clone, Copy)]
+pub struct Held {
+    pub place: u64,
+    /// How far up its range it is.
+    pub percent: u64,
+}
+
 #[derive(Clone, Copy)]
 pub enum Extent {
     /// No size is more than `most` above its lower bound.
@@ -52,7 +70,7 @@ pub enum Extent {
         scale: Scale,
         most: u64,
     },
-    Largest(Values),
+    Largest(Large),
 }
 
 /// It determines an input.
@@ -87,11 +105,13 @@ pub fn run_helper(
     }))
 }
 
-pub struct Generator(pub Program);
+pub struct Generator {
+    pub program: Program,
+}
 
 impl Generator {
     pub fn print(&self, runner: &mut Runner, draw: Draw) -> Result<Result<Printed, HelperFailure>> {
-        run_helper(runner, &self.0, &self.spec(draw))
+        self.run(runner, &self.spec(draw))
     }
 
     /// The input with the choices behind it. Those are taken from `replay`, or else drawn afresh.
@@ -107,7 +127,7 @@ impl Generator {
             let lines: String = choices.iter().map(write_choice).collect();
             spec = spec.with_path_argument(&runner.file("replay", lines.as_bytes())?);
         }
-        let printed = run_helper(runner, &self.0, &spec)?;
+        let printed = self.run(runner, &spec)?;
         let choices = std::fs::read_to_string(record)?
             .lines()
             .filter_map(read_choice)
@@ -118,14 +138,27 @@ impl Generator {
         }))
     }
 
+    /// A failure comes with the arguments that repeat it.
+    fn run(&self, runner: &mut Runner, spec: &Spec) -> Result<Result<Printed, HelperFailure>> {
+        Ok(
+            run_helper(runner, &self.program, spec)?.map_err(|failure| HelperFailure {
+                arguments: Some(spec.arguments[..2].join(" ")),
+                ..failure
+            }),
+        )
+    }
+
     fn spec(&self, draw: Draw) -> Spec {
-        let mut spec = Spec::new(&self.0.executable, Limits::GENEROUS);
+        let mut spec = Spec::new(&self.program.executable, Limits::GENEROUS);
         let extent = match draw.extent {
             Extent::Scaled { scale, most } => format!("{},{},{most}", scale.values, scale.sizes),
-            Extent::Largest(values) => {
+            Extent::Largest(large) => {
                 // `println!` makes a system call for each of millions of lines.
                 spec.limits = spec.limits.with_time(Duration::from_secs(30));
-                values.word().to_owned()
+                let held = large.held.map_or(String::new(), |held| {
+                    format!(",{},{}", held.place, held.percent)
+                });
+                format!("{},{}{held}", large.values.word(), large.tree_shape)
             }
         };
         spec.arguments = vec![draw.seed.to_string(), extent];

@@ -1,71 +1,57 @@
-//! Gives the submission alone the largest inputs, one at a time so that the timing is fair.
+//! Gives the submission the largest inputs, one at a time so that the timing is fair.
 
-use super::generator::{Draw, Extent, Values};
+use super::generator::{Draw, Extent, Held, Large, Values};
 use super::tester::{is_blank, Confirmation, Counterexample, Tester};
 use super::{OnProgress, Progress, Tally};
-use crate::judge::{Case, Debugger, Finding, HelperFailure, Overflow};
+use crate::judge::{Arbiter, Case, Debugger, Finding, HelperFailure, Judgement, Overflow};
 use crate::problem::samples::Samples;
 use crate::process::Runner;
 use anyhow::Result;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::time::{Duration, Instant};
 use xtask_text::hash;
 
-/// In a largest input, `Random::tree` takes its shape from the seed's remainder by this.
-const TREE_SHAPES: u64 = 5;
+/// Each round has every kind of values, and pairs them anew with the shapes of tree.
+const ROUNDS: u64 = Values::ALL.len() as u64;
+const MOST_SIZES_HELD: usize = 6;
 
 /// The most that any run took, and the kind of input on which it did.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Worst<T> {
     pub amount: T,
-    pub values: Values,
+    pub kind: Large,
 }
 
+impl<T: PartialOrd> Worst<T> {
+    fn note(&mut self, amount: T, kind: Large) {
+        if amount > self.amount {
+            *self = Self { amount, kind };
+        }
+    }
+}
+
+#[derive(Default)]
 pub struct Largest {
     pub inputs: usize,
+    /// Those that a checker or an interactor accepted.
+    pub verified: usize,
     pub longest_input: usize,
     pub time: Worst<Duration>,
     pub memory: Worst<u64>,
-    /// Without a call to `size`, nothing says that these inputs are the problem's largest.
-    pub has_sizes: bool,
+    /// The generator's calls to `size`. With none, nothing says that these inputs are the largest.
+    pub size_places: BTreeSet<u64>,
     /// An overflow that also happens where the answer is right, and so is taken to be meant.
     pub harmless_overflow: Option<Overflow>,
 }
 
 pub enum LargestFailure {
-    Run(Values, Box<Counterexample>, Confirmation),
-    Overflow(Values, Case, Overflow),
+    Run(Large, Box<Counterexample>, Confirmation),
+    Overflow(Large, Case, Overflow),
     BrokenHelper(HelperFailure),
 }
 
-impl Largest {
-    fn new() -> Self {
-        let values = Values::Random;
-        Self {
-            inputs: 0,
-            longest_input: 0,
-            time: Worst {
-                amount: Duration::ZERO,
-                values,
-            },
-            memory: Worst { amount: 0, values },
-            has_sizes: false,
-            harmless_overflow: None,
-        }
-    }
-}
-
-impl<T: PartialOrd> Worst<T> {
-    fn note(&mut self, amount: T, values: Values) {
-        if amount > self.amount {
-            *self = Self { amount, values };
-        }
-    }
-}
-
 impl Tester<'_> {
-    /// Each round has every kind of values and every shape of tree, paired anew. The first round
-    /// is always finished.
+    /// Only the rounds after the first heed the deadline.
     pub fn try_largest(
         &self,
         runner: &mut Runner,
@@ -76,122 +62,185 @@ impl Tester<'_> {
     ) -> Result<Result<Largest, LargestFailure>> {
         let mut trial = Trial {
             tester: self,
+            runner,
             debugger,
             tally,
+            on_progress,
+            next_seed: self.seed,
             seen: HashSet::new(),
-            largest: Largest::new(),
+            has_checker: matches!(self.judge.arbiter, Arbiter::Checker(_)),
+            largest: Largest::default(),
         };
-        for round in 0..TREE_SHAPES {
-            for (nth, values) in (0..).zip(Values::ALL) {
-                if round > 0 && Instant::now() >= deadline {
-                    break;
-                }
-                on_progress(Progress::Largest {
-                    tried: trial.largest.inputs,
+        let mut failure = trial.first_failure(round(0))?;
+        if failure.is_none() {
+            failure = trial.first_failure(with_one_size_held(&trial.largest.size_places))?;
+        }
+        if failure.is_none() {
+            let later_rounds = (1..ROUNDS).flat_map(round);
+            failure =
+                trial.first_failure(later_rounds.take_while(|_| Instant::now() < deadline))?;
+        }
+        Ok(failure.map_or(Ok(trial.largest), Err))
+    }
+}
+
+fn round(number: u64) -> impl Iterator<Item = Large> {
+    (number..)
+        .zip(Values::ALL)
+        .map(|(tree_shape, values)| Large {
+            values,
+            tree_shape,
+            held: None,
+        })
+}
+
+/// Where sizes bound each other, the worst input does not have them all at the top: a window of
+/// `k` in `n` is slowest at half, and one case is longest when it is the only one.
+fn with_one_size_held(size_places: &BTreeSet<u64>) -> Vec<Large> {
+    let mut kinds = Vec::new();
+    if size_places.len() > 1 {
+        for &place in size_places.iter().take(MOST_SIZES_HELD) {
+            for percent in [0, 50] {
+                kinds.push(Large {
+                    held: Some(Held { place, percent }),
+                    ..Large::default()
                 });
-                let seed = self.seed.wrapping_add(round) % (1 << 32) * TREE_SHAPES
-                    + (round + nth) % TREE_SHAPES;
-                if let Some(failure) = trial.try_input(runner, seed, values)? {
-                    return Ok(Err(failure));
-                }
             }
         }
-        Ok(Ok(trial.largest))
     }
+    kinds
 }
 
 struct Trial<'a, 'b> {
     tester: &'a Tester<'a>,
+    runner: &'a mut Runner,
     debugger: &'a mut Debugger<'b>,
     tally: &'a Tally,
+    on_progress: OnProgress<'a>,
+    next_seed: u64,
+    /// Hashes of the inputs so far.
     seen: HashSet<u64>,
+    /// False too once the checker has failed, since it may be meant for small inputs only.
+    has_checker: bool,
     largest: Largest,
 }
 
 impl Trial<'_, '_> {
-    fn try_input(
+    fn first_failure(
         &mut self,
-        runner: &mut Runner,
-        seed: u64,
-        values: Values,
+        kinds: impl IntoIterator<Item = Large>,
     ) -> Result<Option<LargestFailure>> {
-        let extent = Extent::Largest(values);
-        let generated = match self
-            .tester
-            .generator
-            .record(runner, Draw { seed, extent }, None)?
-        {
-            Ok(generated) => generated,
-            Err(failure) => return Ok(Some(LargestFailure::BrokenHelper(failure))),
+        for kind in kinds {
+            (self.on_progress)(Progress::Largest {
+                tried: self.largest.inputs,
+            });
+            let failure = match self.generate(kind)? {
+                Ok(Some(case)) => self.try_case(kind, case)?,
+                Ok(None) => None,
+                Err(failure) => Some(LargestFailure::BrokenHelper(failure)),
+            };
+            if failure.is_some() {
+                return Ok(failure);
+            }
+        }
+        Ok(None)
+    }
+
+    /// `None` if the input is nothing new.
+    fn generate(&mut self, kind: Large) -> Result<Result<Option<Case>, HelperFailure>> {
+        self.next_seed = self.next_seed.wrapping_add(1);
+        let draw = Draw {
+            seed: self.next_seed,
+            extent: Extent::Largest(kind),
         };
-        // Of a largest input, only the first size is recorded.
-        self.largest.has_sizes |= !generated.choices.is_empty();
+        let generated = match self.tester.generator.record(self.runner, draw, None)? {
+            Ok(generated) => generated,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        // The record of a largest input lists the calls to `size`, and nothing else.
+        self.largest
+            .size_places
+            .extend(generated.choices.iter().map(|choice| choice.place));
         let id = hash(generated.input.as_bytes());
         if is_blank(&generated.input) || self.seen.contains(&id) {
-            return Ok(None);
+            return Ok(Ok(None));
         }
         self.seen.insert(id);
-        let case = Case {
+        Ok(Ok(Some(Case {
             input: generated.input,
             answer: None,
-        };
+        })))
+    }
 
+    fn judge(&mut self, case: &Case, slack: f64) -> Result<Judgement> {
         let judge = &self.tester.judge;
-        let judgement = judge.run_alone(runner, &case, 1.0)?;
+        if self.has_checker {
+            let judgement = judge.judge_with_slack(self.runner, case, slack)?;
+            if !matches!(judgement.finding, Finding::HelperFailed(_)) {
+                return Ok(judgement);
+            }
+            self.has_checker = false;
+        }
+        judge.run_alone(self.runner, case, slack)
+    }
+
+    fn try_case(&mut self, kind: Large, case: Case) -> Result<Option<LargestFailure>> {
+        let judgement = self.judge(&case, 1.0)?;
         if let Finding::HelperFailed(failure) = judgement.finding {
             return Ok(Some(LargestFailure::BrokenHelper(failure)));
         }
         if judgement.finding.is_failure() {
-            let confirmation = Confirmation::by(|slack| judge.run_alone(runner, &case, slack))?;
+            let confirmation = Confirmation::by(|slack| self.judge(&case, slack))?;
             let counterexample = Box::new(Counterexample { case, judgement });
             return Ok(Some(LargestFailure::Run(
-                values,
+                kind,
                 counterexample,
                 confirmation,
             )));
         }
-        self.largest.inputs += 1;
-        self.largest.longest_input = self.largest.longest_input.max(case.input.len());
-        self.largest
-            .time
-            .note(judgement.outcome.measured.cpu, values);
-        self.largest
+        let is_verified = judgement.finding.is_accepted();
+        let largest = &mut self.largest;
+        largest.inputs += 1;
+        largest.verified += usize::from(is_verified);
+        largest.longest_input = largest.longest_input.max(case.input.len());
+        largest.time.note(judgement.outcome.measured.cpu, kind);
+        largest
             .memory
-            .note(judgement.outcome.measured.peak_bytes, values);
+            .note(judgement.outcome.measured.peak_bytes, kind);
 
-        let Some(overflow) = self.debugger.overflow(runner, &case.input)? else {
+        let Some(overflow) = self.debugger.overflow(self.runner, &case.input)? else {
             return Ok(None);
         };
-        if judgement.finding.is_accepted() || self.is_harmless(runner, &overflow)? {
+        if is_verified || self.is_harmless(&overflow)? {
             self.largest.harmless_overflow = Some(overflow);
             return Ok(None);
         }
-        Ok(Some(LargestFailure::Overflow(values, case, overflow)))
+        Ok(Some(LargestFailure::Overflow(kind, case, overflow)))
     }
 
     /// Whether the same overflow happens on an input that the submission gets right.
-    fn is_harmless(&mut self, runner: &mut Runner, overflow: &Overflow) -> Result<bool> {
+    fn is_harmless(&mut self, overflow: &Overflow) -> Result<bool> {
         if self.largest.harmless_overflow.as_ref() == Some(overflow) {
             return Ok(true);
         }
         let mut witnesses = self.tally.witnesses.clone();
-        witnesses.extend(self.passing_samples(runner)?);
+        witnesses.extend(self.passing_samples()?);
         for input in witnesses {
-            if self.debugger.overflow(runner, &input)?.as_ref() == Some(overflow) {
+            if self.debugger.overflow(self.runner, &input)?.as_ref() == Some(overflow) {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn passing_samples(&self, runner: &mut Runner) -> Result<Vec<String>> {
+    fn passing_samples(&mut self) -> Result<Vec<String>> {
         let judge = &self.tester.judge;
         let mut inputs = Vec::new();
         for sample in Samples::of(judge.problem.workspace, &judge.problem.id)?.samples {
             let Ok(case) = judge.case_of(&sample) else {
                 continue;
             };
-            if judge.judge(runner, &case)?.finding.is_accepted() {
+            if judge.judge(self.runner, &case)?.finding.is_accepted() {
                 inputs.push(case.input);
             }
         }

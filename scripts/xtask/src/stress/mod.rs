@@ -10,10 +10,10 @@ mod search;
 mod shrink;
 mod tester;
 
-pub use generator::Values;
+pub use generator::{Held, Large, Values};
 pub use largest::{Largest, LargestFailure, Worst};
 pub use search::{Failure, Found, Search, Tally, MOST_IN_FIRST_SEARCH};
-pub use tester::{Confirmation, Counterexample, Tester};
+pub use tester::{Confirmation, Counterexample, Shrunk, Tester};
 
 /// For a status line.
 #[derive(Clone, Copy)]

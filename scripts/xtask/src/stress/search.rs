@@ -2,7 +2,7 @@
 
 use super::generator::{Draw, Extent, Scale};
 use super::pace::{scale_of, Pace};
-use super::tester::{is_blank, Counterexample, Tested, Tester};
+use super::tester::{is_blank, Counterexample, Shrunk, Tested, Tester};
 use super::{OnProgress, Progress};
 use crate::judge::{HelperFailure, HelperFault};
 use crate::process::{on_every_core, Runner};
@@ -71,13 +71,12 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// Says whether the generator's choices could be replayed, without which nothing shrinks.
     pub fn shrink(
         &mut self,
         tester: &Tester,
         runner: &mut Runner,
         on_progress: OnProgress,
-    ) -> Result<bool> {
+    ) -> Result<Shrunk> {
         tester.shrink(runner, self.draw, &mut self.counterexample, on_progress)
     }
 }
@@ -90,6 +89,23 @@ struct State {
     tally: Tally,
     /// Of the lowest case so far, so that timing has no say in which is reported.
     found: Option<(u64, Found)>,
+}
+
+impl State {
+    fn has_varied(&self) -> bool {
+        self.tally.distinct_inputs() > 1
+    }
+
+    /// A search whose inputs have all been the same ends by its count of cases, not by the clock.
+    fn is_over(&self, deadline: Instant) -> bool {
+        if self.found.is_some() {
+            true
+        } else if self.has_varied() {
+            Instant::now() >= deadline
+        } else {
+            self.next_case >= CASES_TO_VARY
+        }
+    }
 }
 
 pub struct Search<'a> {
@@ -118,6 +134,7 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Searches on from the failing case, among inputs of at most half its length, and again from each find.
     fn or_shorter(&mut self, mut failure: Box<Failure>, most: u64) -> Result<Box<Failure>> {
         let deadline = Instant::now() + LONGEST_LOOK_FOR_SHORTER;
         while failure.counterexample.case.input.len() > QUICK_TO_SHRINK {
@@ -135,6 +152,9 @@ impl<'a> Search<'a> {
         let started = Instant::now();
         on_every_core(self.tester.judge.problem.workspace, usize::MAX, |runner| {
             while let Some((case, scale)) = self.next_case(deadline) {
+                if case % 64 == 0 {
+                    (self.on_progress)(Progress::Cases(case));
+                }
                 if let Some(found) = self.try_case(runner, case, scale, most)? {
                     self.note_found(case, found);
                 }
@@ -160,26 +180,15 @@ impl<'a> Search<'a> {
 
     fn next_case(&self, deadline: Instant) -> Option<(u64, Scale)> {
         let mut state = self.state();
-        loop {
+        while !state.is_over(deadline) {
             let case = state.next_case;
-            let has_varied = state.tally.distinct_inputs() > 1;
-            let is_over = if has_varied {
-                Instant::now() >= deadline
-            } else {
-                case >= CASES_TO_VARY
-            };
-            if is_over || state.found.is_some() {
-                return None;
-            }
             state.next_case += 1;
             let scale = scale_of(case, self.seed_of(case));
-            if !has_varied || state.pace.allows(scale) {
-                if case % 64 == 0 {
-                    (self.on_progress)(Progress::Cases(state.tally.cases));
-                }
+            if !state.has_varied() || state.pace.allows(scale) {
                 return Some((case, scale));
             }
         }
+        None
     }
 
     fn note_found(&self, case: u64, found: Found) {

@@ -47,6 +47,13 @@ pub(super) enum Tested {
     ArbiterFailed(HelperFailure),
 }
 
+pub enum Shrunk {
+    Fully,
+    UntilTimeRanOut,
+    /// The generator's choices could not be replayed.
+    NotAtAll,
+}
+
 /// How often a failure recurred.
 pub struct Confirmation {
     pub runs: u32,
@@ -100,7 +107,9 @@ impl<'a> Tester<'a> {
             (Ok(judge), Ok(generator), Ok(naive)) => Ok(Self {
                 judge,
                 naive,
-                generator: Generator(generator.context("there is no generator")?),
+                generator: Generator {
+                    program: generator.context("there is no generator")?,
+                },
                 seed,
             }),
             (Err(error), _, _) | (_, Err(error), _) | (_, _, Err(error)) => Err(error),
@@ -108,7 +117,7 @@ impl<'a> Tester<'a> {
     }
 
     pub fn generator_source(&self) -> &Location {
-        &self.generator.0.bundled.origin
+        &self.generator.program.bundled.origin
     }
 
     /// `patience` is for the naive solution, and `slack` for the submission.
@@ -145,19 +154,19 @@ impl<'a> Tester<'a> {
         })
     }
 
-    /// Makes `found` as small as it can. Says whether the generator made any choices to work on.
+    /// Makes `found` as small as it can.
     pub(super) fn shrink(
         &self,
         runner: &mut Runner,
         draw: Draw,
         found: &mut Counterexample,
         on_progress: OnProgress,
-    ) -> Result<bool> {
+    ) -> Result<Shrunk> {
         let recorded = self.generator.record(runner, draw, None)?;
         let is_usable =
             |start: &Generated| !start.choices.is_empty() && start.input == found.case.input;
         let Some(start) = recorded.ok().filter(is_usable) else {
-            return Ok(false);
+            return Ok(Shrunk::NotAtAll);
         };
         let mut subject = Shrinking {
             tester: self,
@@ -166,8 +175,13 @@ impl<'a> Tester<'a> {
             smallest: found,
             on_progress,
         };
-        shrink::shrink(&mut subject, start, Instant::now() + LONGEST_SHRINK);
-        Ok(true)
+        let deadline = Instant::now() + LONGEST_SHRINK;
+        shrink::shrink(&mut subject, start, deadline);
+        Ok(if Instant::now() < deadline {
+            Shrunk::Fully
+        } else {
+            Shrunk::UntilTimeRanOut
+        })
     }
 
     pub fn confirm(&self, runner: &mut Runner, case: &Case) -> Result<Confirmation> {

@@ -104,6 +104,46 @@ fn a_right_solution_passes_beside_a_naive_one_that_cannot_keep_up() {
 }
 
 #[test]
+fn sizes_that_bound_each_other_are_not_always_at_the_top() {
+    let workspace = summing("");
+    workspace.put(
+        "boj1/stress/generate.rs",
+        "fn main() {
+            let mut random = common::Random::from_args();
+            let n = random.size(1..=200_000);
+            println!(\"{n} {}\", random.size(1..=n));
+        }",
+    );
+    let read = "let (n, k): (u64, u64) = common::Scanner::stdin().read();";
+    for (body, words) in [
+        (
+            "for i in 0..k * (n - k) { std::hint::black_box(i); }",
+            "one size halfway",
+        ),
+        ("assert!(n - k < 199_999);", "one size at its lowest"),
+    ] {
+        workspace.main(&format!("{read} {body}"));
+        workspace.expect("stress 1 --seed 1 --seconds 0.2", 1, &[words]);
+    }
+}
+
+#[test]
+fn a_checker_sees_the_largest_inputs_too() {
+    let workspace = summing("sum() as i32");
+    let check =
+        "let printed: i64 = common::Scanner::open(std::env::args().nth(2).unwrap()).read();";
+    workspace.put(
+        "boj1/checker.rs",
+        format!("fn main() {{ {check} std::process::exit(i32::from(printed < 0)) }}"),
+    );
+    workspace.expect(
+        "stress 1 --seed 1 --seconds 0.2",
+        1,
+        &["WA", "check.sh boj1 --tests"],
+    );
+}
+
+#[test]
 fn timing_alone_says_what_it_left_untested() {
     let workspace = summing("sum()");
     let text = workspace.expect(

@@ -187,3 +187,27 @@ fn a_failure_that_comes_and_goes_is_no_sample() {
     );
     assert!(!workspace.has("samples/1") && !other.has("samples/1"));
 }
+
+#[test]
+fn strings_and_permutations_shrink_to_their_least() {
+    let longest_descent = "let mut best = vec![1; values.len()];
+        for i in 0..values.len() { for j in 0..i { if values[j] > values[i] { best[i] = best[i].max(best[j] + 1) } } }
+        values.iter().sum::<i64>() + i64::from(best.contains(&6))";
+    let workspace = summing(&format!("{{ {longest_descent} }}"));
+    let print = "let n = random.size(1..=200_000); let mut out = common::Printer::stdout(); out.println(n);";
+    generate(
+        &workspace,
+        &format!("{print} out.println(random.permutation(n));"),
+    );
+    workspace.expect("stress 1 --seed 2 --seconds 100", 1, &[]);
+    assert_eq!(workspace.get("samples/1/stress-1.in"), "6\n6 5 4 3 2 1\n");
+
+    workspace.main("let (_, text): (usize, String) = common::Scanner::stdin().read(); print!(\"{}\", text.contains(\"abcabcab\"));");
+    workspace.put("boj1/stress/naive.rs", "fn main() { print!(\"false\") }");
+    generate(
+        &workspace,
+        &format!("{print} out.println(random.string(n, \"abc\"));"),
+    );
+    workspace.expect("stress 1 --seed 1 --seconds 100", 1, &[]);
+    assert_eq!(workspace.get("samples/1/stress-2.in"), "8\nabcabcab\n");
+}
