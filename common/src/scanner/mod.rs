@@ -62,8 +62,9 @@ pub struct Scanner<R = Stdin> {
 impl Scanner {
     /// Reads standard input. Fails if it is called twice, as the first scanner has read ahead.
     ///
-    /// ```no_run
-    /// let count: usize = common::Scanner::stdin().read();
+    /// ```
+    /// fn solve(input: &mut common::Scanner) {}
+    /// solve(&mut common::Scanner::stdin());
     /// ```
     pub fn stdin() -> Self {
         static MADE: AtomicBool = AtomicBool::new(false);
