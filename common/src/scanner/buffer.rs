@@ -1,4 +1,4 @@
-//! Streams the input through a buffer that grows only for a token or a line that fills it.
+//! Streams the input through a buffer that grows only for a very long token or line.
 
 use std::fmt::{Arguments, Display};
 use std::io::{ErrorKind, Read};
