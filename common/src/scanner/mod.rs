@@ -279,12 +279,19 @@ impl<R: Read> Scanner<R> {
         if self.taken == self.count {
             self.next_batch(longest, expected, false);
         }
+        let span = self.peek();
+        self.taken += 1;
+        span
+    }
+
+    /// Where the next token lies. The batch must not be spent.
+    #[inline(always)]
+    fn peek(&self) -> Range<usize> {
         let mut start = self.cursor();
         while is_space(self.buffer.bytes()[start]) {
             start += 1;
         }
-        self.taken += 1;
-        start..self.cursor()
+        start..self.ends[self.taken + 1]
     }
 
     /// Starts a batch at the cursor, or fails if no token is left.

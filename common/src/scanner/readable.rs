@@ -43,30 +43,35 @@ impl<R: Read> Scanner<R> {
         self.buffer.reject(span, expected)
     }
 
-    /// Takes the next token if the batch has its value, and that fits `T`.
     #[inline(always)]
-    fn ready_integer<T: TryFrom<i64>>(&mut self) -> Option<T> {
-        let value = self.integers[self.taken];
-        if value == NOT_PLAIN {
-            return None;
-        }
-        let value = T::try_from(value).ok()?;
+    fn integer<T: TryFrom<i64> + FromStr>(&mut self) -> T {
+        let value = match self.ready_integer() {
+            Some(value) => value,
+            None => self.slow_integer(),
+        };
+        // Counted here for both ways, so that a loop can keep `taken` in a register.
         self.taken += 1;
-        Some(value)
+        value
     }
 
-    /// The next integer, when it is not ready.
+    /// The next token's value, if the batch has it and it fits `T`.
+    #[inline(always)]
+    fn ready_integer<T: TryFrom<i64>>(&self) -> Option<T> {
+        match self.integers[self.taken] {
+            NOT_PLAIN => None,
+            value => T::try_from(value).ok(),
+        }
+    }
+
+    /// The next token's value, when it is not ready.
     #[cold]
     fn slow_integer<T: TryFrom<i64> + FromStr>(&mut self) -> T {
         let expected = type_name::<T>();
         if self.taken == self.count || !self.parsed {
             self.next_batch(LONGEST_NUMBER, expected, true);
         }
-        if let Some(value) = self.ready_integer() {
-            return value;
-        }
-        let span = self.span(LONGEST_NUMBER, expected);
-        self.parse(span, expected)
+        self.ready_integer()
+            .unwrap_or_else(|| self.parse(self.peek(), expected))
     }
 }
 
@@ -83,12 +88,7 @@ macro_rules! readable {
     )*};
 }
 
-readable!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => |input| {
-    match input.ready_integer() {
-        Some(value) => value,
-        None => input.slow_integer(),
-    }
-});
+readable!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => |input| input.integer());
 
 readable!(f32, f64 => |input| {
     let span = input.span(LONGEST_NUMBER, type_name::<Self>());

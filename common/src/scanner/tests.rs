@@ -362,7 +362,10 @@ fn a_token_parses_alike_whatever_its_neighbours_in_the_batch() {
         for token in &tokens {
             match token.parse::<i128>() {
                 Ok(value) => assert_eq!(input.read::<i128>(), value),
-                Err(_) => assert!(attempt(|| input.read::<i128>()).is_err(), "{token:?}"),
+                Err(_) => {
+                    assert!(attempt(|| input.read::<i128>()).is_err(), "{token:?}");
+                    assert_eq!(input.token(), token);
+                }
             }
         }
     }
