@@ -13,13 +13,6 @@ type Imports = fn(usize) -> String;
 pub fn measure(lab: &mut Lab) -> Result<()> {
     lab.time_script("new 1", 0)?;
     lab.sandbox.write("samples/1/1.in", "")?;
-    let submission = lab.time_script("bundle 1", 0)?.1;
-    println!(
-        "\nThe template is submitted as {} lines and {} bytes.",
-        submission.lines().count(),
-        submission.len()
-    );
-
     print_heading("library | modules | needed | source, KB | bundling, ms | bare compile, ms | edit to verdict");
     let chain: Imports = |n| format!("use crate::m{0}::f{0};", n - 1);
     let globs: Imports = |n| {
