@@ -33,7 +33,7 @@ macro_rules! printable {
 
 printable!(u8, u16, u32, u64, usize => |self, out| out.integer(false, *self as _));
 printable!(i8, i16, i32, i64, isize => |self, out| out.integer(*self < 0, self.unsigned_abs() as _));
-printable!(u128, i128, f32, f64, bool => |self, out| out.write_fmt(format_args!("{}", self)));
+printable!(u128, i128, f32, f64, bool => |self, out| write!(out, "{}", self));
 printable!(str, String => |self, out| out.print_bytes(self));
 printable!(char => |self, out| out.print_bytes(self.encode_utf8(&mut [0; 4])));
 

@@ -77,7 +77,7 @@ macro_rules! layouts {
 }
 
 layouts!(files exports impls macros macro_clashes attributes strings own_modules extern_crate self_import privacy generated);
-layouts!(renamed_package lib_path many_crates features hidden_impls idle_impls methods tokens made_items);
+layouts!(renamed_package lib_path many_crates features hidden_impls idle_impls methods tokens made_items write_macro);
 
 #[test]
 fn a_need_that_only_a_macro_spells_out_brings_all_of_common() {

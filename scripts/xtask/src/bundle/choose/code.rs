@@ -13,6 +13,10 @@ impl Chooser<'_, '_> {
         let program = self.program;
         if !std::mem::replace(&mut self.has_code[scope.module], true) {
             self.watch_traits(scope.module);
+            // std's `write!` calls any method of this name.
+            if let Some(name) = program.syntax.symbol("write_fmt") {
+                self.name_member(name, scope.module);
+            }
         }
         let may_be_nested = program.holds(unit, ItemKind::Module);
         let scope = Scope {
@@ -46,10 +50,7 @@ impl Chooser<'_, '_> {
     fn read_mentions(&mut self, mentions: Vec<Mention>, unit: ItemId, scope: Scope) -> Result<()> {
         for mention in mentions {
             match mention {
-                Mention::Member(name) => {
-                    self.agenda.establish(Fact::Named(name));
-                    self.agenda.establish(Fact::NamedIn(scope.module, name));
-                }
+                Mention::Member(name) => self.name_member(name, scope.module),
                 Mention::Path(path, Usage::Call) => {
                     let path = self.program.called_path(unit, &path);
                     self.read_path(&path, Usage::Call, unit, scope)?;
@@ -58,6 +59,11 @@ impl Chooser<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    fn name_member(&mut self, name: Symbol, module: ModuleId) {
+        self.agenda.establish(Fact::Named(name));
+        self.agenda.establish(Fact::NamedIn(module, name));
     }
 
     fn read_path(
