@@ -134,10 +134,8 @@ impl<'a> Builder<'a> {
     pub fn build(&self, recipe: &Recipe) -> Result<Result<Built, CompileError>> {
         let entry = Entry::lock(self.workspace.cache().join(&recipe.name))?;
         let method = self.method(recipe)?;
-        let cached = match entry.read(&method) {
-            Some(cached)
-                if cached.stamp.inputs.are_unchanged() && self.has_compiled(&cached)? =>
-            {
+        let outdated = match entry.read(&method) {
+            Some(cached) if self.is_current(&cached)? => {
                 self.note_files(&cached.stamp.inputs);
                 let bundled = bundled(recipe, &entry, cached, Keep::Needed);
                 return Ok(Ok(Built { bundled, entry }));
@@ -146,7 +144,7 @@ impl<'a> Builder<'a> {
         };
 
         let mut inputs = Inputs::new(self.workspace.root());
-        let compiled = self.bundle_and_compile(recipe, &entry, cached.as_ref(), &mut inputs);
+        let compiled = self.bundle_and_compile(recipe, &entry, outdated.as_ref(), &mut inputs);
         self.note_files(&inputs);
         let (listing, keep) = match compiled? {
             Ok(compiled) => compiled,
@@ -205,7 +203,11 @@ impl<'a> Builder<'a> {
         ))
     }
 
-    fn has_compiled(&self, cached: &Cached) -> Result<bool> {
+    fn is_current(&self, cached: &Cached) -> Result<bool> {
+        Ok(cached.stamp.inputs.are_unchanged() && self.is_by_this_compiler(cached)?)
+    }
+
+    fn is_by_this_compiler(&self, cached: &Cached) -> Result<bool> {
         Ok(cached.stamp.compiler == self.compiler.version()?)
     }
 
@@ -215,7 +217,7 @@ impl<'a> Builder<'a> {
         &self,
         recipe: &Recipe,
         entry: &Entry,
-        cached: Option<&Cached>,
+        outdated: Option<&Cached>,
         inputs: &mut Inputs,
     ) -> Result<Result<(Listing, Keep), CompileError>> {
         let needed = match bundle(&request(recipe, Keep::Needed, recipe.layout), inputs)? {
@@ -223,7 +225,7 @@ impl<'a> Builder<'a> {
             Err(error) => return Ok(Err(error)),
         };
         needed.check_size()?;
-        let Err(errors) = self.compile(recipe, entry, cached, &needed)? else {
+        let Err(errors) = self.compile(recipe, entry, outdated, &needed)? else {
             return Ok(Ok((needed, Keep::Needed)));
         };
         let mut failure = Failure {
@@ -275,11 +277,11 @@ impl<'a> Builder<'a> {
         &self,
         recipe: &Recipe,
         entry: &Entry,
-        cached: Option<&Cached>,
+        outdated: Option<&Cached>,
         listing: &Listing,
     ) -> Result<Result<(), String>> {
-        if let Some(cached) = cached {
-            if cached.text == listing.text && self.has_compiled(cached)? {
+        if let Some(outdated) = outdated {
+            if outdated.text == listing.text && self.is_by_this_compiler(outdated)? {
                 return Ok(Ok(()));
             }
         }
