@@ -52,9 +52,9 @@ pub fn excerpt(text: &str, most: usize, indent: &str) -> String {
     format!("{head}{indent}... {hidden} more lines\n{}", tail.concat())
 }
 
-/// Nothing if `text` is empty.
+/// Nothing if `text` has only empty lines.
 pub fn section(title: &str, text: &str) -> String {
-    if text.is_empty() {
+    if text.trim_start_matches('\n').is_empty() {
         return String::new();
     }
     line(&format!("{title}:")) + &excerpt(text, SECTION_LINES, &format!("{INDENT}  "))

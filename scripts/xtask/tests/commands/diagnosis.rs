@@ -35,11 +35,9 @@ fn an_overflow_inside_std_is_placed_on_the_users_line() {
     );
     for (input, line) in [("2147483647 1 0", 3), ("1 1 2147483647", 4), ("99 99 0", 5)] {
         workspace.sample("1", input, "none");
-        workspace.expect(
-            "check 1",
-            1,
-            &[&format!("integer overflow at boj1/src/main.rs:{line}:")],
-        );
+        let place = format!("integer overflow at boj1/src/main.rs:{line}:");
+        let text = workspace.expect("check 1", 1, &[&place]);
+        assert!(!text.contains("with debug assertions"), "{text}");
     }
 }
 
