@@ -67,7 +67,8 @@ impl<Task> Agenda<Task> {
     }
 
     pub fn establish(&mut self, fact: Fact) {
-        if self.facts.insert(fact) {
+        let is_new = self.facts.insert(fact);
+        if is_new {
             for index in self.watchers.remove(&fact).unwrap_or_default() {
                 if let Some(Waiting { task, needs }) = self.waiting[index].take() {
                     self.add_after_one_of_each(needs, task);

@@ -11,7 +11,8 @@ impl Chooser<'_, '_> {
     /// Reads a unit's tokens, but for those of the units inside it.
     pub(super) fn read_code(&mut self, unit: ItemId, scope: Scope) -> Result<()> {
         let program = self.program;
-        if !std::mem::replace(&mut self.has_code[scope.module], true) {
+        if !self.has_code[scope.module] {
+            self.has_code[scope.module] = true;
             self.watch_traits(scope.module);
             // std's `write!` calls any method of this name.
             if let Some(name) = program.syntax.symbol("write_fmt") {

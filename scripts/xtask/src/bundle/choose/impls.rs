@@ -6,6 +6,7 @@
 //! impl Readable for Point       once Readable and Point both are
 //! impl<T: Ord> Sorted for T     once Sorted is. Bounds do not count: they can hold without being named
 //! impl Heap<Largest>            once Heap is. `Heap::new()` can infer Largest from this very `impl`
+//! impl Show<Spaced> for i32     once Show is, for the same reason
 //! zero!(Big, Small);            for `impl Zero for $t`: once Zero is kept, and Big or Small
 //! impl Drop for crate::a::$t    always, for there is no telling
 //! ```
@@ -31,7 +32,7 @@ pub type Condition = Vec<Vec<ItemId>>;
 
 /// What a path in a header stands for.
 enum Subject {
-    /// A part of std, or no type at all.
+    /// Nothing to wait for: a part of std, a variable, or what can be inferred.
     Foreign,
     /// A type or a trait that cannot exist unless one of these is kept.
     OneOf(Vec<ItemId>),
@@ -64,10 +65,12 @@ impl Impls<'_, '_> {
             let is_all_foreign = subjects
                 .iter()
                 .all(|subject| matches!(subject, Subject::Foreign));
+            let has_own_subject =
+                is_for_own_type(&header, &subjects) || is_of_own_generic_trait(&header, &subjects);
             // An `impl` must be of or for something of its own crate. If its header spells out no
             // such thing, an argument has to be one.
             let depends_on_arguments =
-                header.has_variables && !header.is_indirect && !is_for_own_type(&header, &subjects);
+                header.has_variables && !header.is_indirect && !has_own_subject;
             let mut condition = required(subjects);
             if depends_on_arguments
                 && (is_all_foreign || self.passes_only_own_types(call, expansion))
@@ -114,7 +117,14 @@ impl Impls<'_, '_> {
             if is_for_own_type(header, &subjects) {
                 break;
             }
-            subjects.push(self.subject_at(path, scope, item, site));
+            let is_argument_of_trait = subjects.len() < header.paths_of_trait;
+            subjects.push(
+                if is_argument_of_trait && is_of_own_generic_trait(header, &subjects) {
+                    Subject::Foreign
+                } else {
+                    self.subject_at(path, scope, item, site)
+                },
+            );
         }
         subjects
     }
@@ -318,6 +328,11 @@ impl Impls<'_, '_> {
 
 fn is_for_own_type(header: &Header, subjects: &[Subject]) -> bool {
     matches!(subjects.get(header.paths_of_trait), Some(Subject::OneOf(_)))
+}
+
+/// The arguments of such a trait can be inferred from the `impl`, with no code that names them.
+fn is_of_own_generic_trait(header: &Header, subjects: &[Subject]) -> bool {
+    header.paths_of_trait > 1 && matches!(subjects.first(), Some(Subject::OneOf(_)))
 }
 
 fn required(subjects: Vec<Subject>) -> Condition {

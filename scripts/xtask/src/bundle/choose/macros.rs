@@ -4,7 +4,7 @@
 use super::names::{Names, Scope};
 use crate::bundle::program::{Program, Role};
 use std::collections::{HashMap, HashSet};
-use xtask_syntax::{ItemId, ItemKind, Mention, Segment, Symbol, Usage};
+use xtask_syntax::{ItemId, ItemKind, Mention, Segment, Symbol, TokenKind, Usage};
 
 /// Passing one of these to a macro does not define it.
 const PRIMITIVES: [&str; 17] = [
@@ -58,7 +58,8 @@ impl Expansion {
             let kind = program.kind(written.item);
             if kind == ItemKind::Call {
                 for definition in expansion.definitions(&written, names) {
-                    if seen.insert((definition, written.is_outermost)) {
+                    let is_new = seen.insert((definition, written.is_outermost));
+                    if is_new {
                         let macro_crate = program.crate_of(definition);
                         let scope = Scope {
                             macro_crate,
@@ -153,6 +154,16 @@ impl Expansion {
         paths
     }
 
+    fn argument_words(&self, program: &Program) -> Vec<Symbol> {
+        let bodies = self
+            .calls
+            .iter()
+            .filter_map(|&call| program.item(call).body.clone());
+        let tokens = bodies.flatten().map(|at| &program.syntax.tokens[at]);
+        let words = tokens.filter(|token| token.kind == TokenKind::Name);
+        words.map(|token| token.symbol).collect()
+    }
+
     fn made(&self, program: &Program) -> Made {
         let mut made = Made::default();
         for written in self.items.iter().filter(|written| written.is_outermost) {
@@ -164,9 +175,10 @@ impl Expansion {
                 ItemKind::Alias | ItemKind::Module => made.has_aliases = true,
                 ItemKind::Trait => {
                     for member in program.syntax.children(written.item) {
-                        made.trait_members
-                            .extend(self.possible_names(member, program));
+                        made.trait_members.extend(program.item(member).name);
                     }
+                    // Whole members can be passed in as tokens, so any word may name one.
+                    made.trait_members.extend(self.argument_words(program));
                 }
                 _ => {}
             }

@@ -128,9 +128,10 @@ impl Chooser<'_, '_> {
     }
 
     fn keep_item(&mut self, item: ItemId) -> Result<()> {
-        if std::mem::replace(&mut self.choice.items[item], true) {
+        if self.choice.items[item] {
             return Ok(());
         }
+        self.choice.items[item] = true;
         let program = self.program;
         let scope = self.names.scope_of(item);
         self.agenda.establish(Fact::Kept(item));
@@ -163,9 +164,10 @@ impl Chooser<'_, '_> {
     }
 
     fn keep_module(&mut self, id: ModuleId) {
-        if std::mem::replace(&mut self.choice.modules[id], true) {
+        if self.choice.modules[id] {
             return;
         }
+        self.choice.modules[id] = true;
         self.agenda.establish(Fact::KeptModule(id));
         let module = &self.program.modules[id];
         match module.declaration {
@@ -178,7 +180,8 @@ impl Chooser<'_, '_> {
         self.agenda.add(Task::Keep(binding.item));
         let mut pending: Vec<ModuleId> = vec![binding.module];
         while let Some(module) = pending.pop() {
-            if module != viewer && self.routes.insert((viewer, module)) {
+            if module != viewer && !self.routes.contains(&(viewer, module)) {
+                self.routes.insert((viewer, module));
                 for &glob in &self.names.view(viewer).globs_into[module] {
                     self.agenda.add(Task::Keep(glob));
                     pending.push(self.program.module_of(glob));
@@ -188,9 +191,10 @@ impl Chooser<'_, '_> {
     }
 
     fn open(&mut self, item: ItemId) {
-        if !self.opened.insert(item) {
+        if self.opened.contains(&item) {
             return;
         }
+        self.opened.insert(item);
         let program = self.program;
         let is_inherent = self.is_inherent_impl(item);
         // std calls the methods of its own traits without naming them here.

@@ -6,7 +6,7 @@ use super::macros::Expansion;
 use super::{Chooser, Task};
 use crate::bundle::program::{CrateId, ModuleId, Role, SOLUTION};
 use crate::bundle::Keep;
-use xtask_syntax::{ItemId, ItemKind};
+use xtask_syntax::{ItemId, ItemKind, Visibility};
 
 /// An item with one of these acts without being named.
 const LINKER_ATTRIBUTES: [&str; 4] = [
@@ -44,6 +44,10 @@ impl<'b> Chooser<'_, 'b> {
                 );
             }
             ItemKind::Call => self.watch_call(item, unit),
+            // It links the crate, and so brings in whatever that has for the linker.
+            ItemKind::ExternCrate if self.links_a_library(item) => {
+                self.agenda.add(Task::Keep(unit))
+            }
             _ if self.is_for_the_linker(item) => self.agenda.add(Task::Keep(unit)),
             _ => {}
         }
@@ -67,6 +71,11 @@ impl<'b> Chooser<'_, 'b> {
             self.agenda
                 .add_after(Fact::KeptModule(program.module_of(call)), Task::Keep(call));
         }
+    }
+
+    fn links_a_library(&mut self, item: ItemId) -> bool {
+        self.program.item(item).visibility == Visibility::Private
+            && !self.names.import_meaning(item).is_open
     }
 
     fn is_for_the_linker(&self, item: ItemId) -> bool {

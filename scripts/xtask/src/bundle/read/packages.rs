@@ -168,6 +168,7 @@ impl Graph<'_> {
     }
 
     fn choose(&mut self, id: PackageId, key: &str) {
-        self.has_grown |= self.packages[id].chosen.insert(key.to_owned());
+        let is_new = self.packages[id].chosen.insert(key.to_owned());
+        self.has_grown |= is_new;
     }
 }

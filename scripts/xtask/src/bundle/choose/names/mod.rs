@@ -205,6 +205,27 @@ impl Names<'_> {
         found
     }
 
+    /// A private item keeps its module's globs from passing on another of its name. Without it,
+    /// `viewer` would see that other one.
+    fn private_blockers(
+        &mut self,
+        viewer: ModuleId,
+        module: ModuleId,
+        name: Symbol,
+    ) -> Vec<Binding> {
+        if self.globs[module].is_empty() {
+            return Vec::new();
+        }
+        let view = self.view(module);
+        let is_on_the_way = |other: ModuleId| other == module || !view.globs_into[other].is_empty();
+        let mut blockers = self.by_name[&name].clone();
+        blockers.retain(|binding| {
+            let has_globs = !self.globs[binding.module].is_empty();
+            has_globs && is_on_the_way(binding.module) && !self.can_see(viewer, binding)
+        });
+        blockers
+    }
+
     pub fn view(&mut self, viewer: ModuleId) -> Rc<View> {
         if let Some(known) = &self.views[viewer] {
             return Rc::clone(known);

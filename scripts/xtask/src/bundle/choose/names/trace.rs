@@ -8,6 +8,10 @@ use super::{Binding, Names, Scope};
 use crate::bundle::program::{CrateId, Extern, ModuleId, Role};
 use xtask_syntax::{ItemId, ItemKind, Segment, Symbol, Usage};
 
+const STD_MACROS: &str = "assert assert_eq assert_ne cfg concat dbg debug_assert debug_assert_eq debug_assert_ne \
+    eprint eprintln format format_args matches panic print println stringify thread_local todo unimplemented \
+    unreachable vec write writeln";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
     Module(ModuleId),
@@ -223,6 +227,7 @@ impl Names<'_> {
         usage: Usage,
         trace: &mut Trace,
     ) {
+        let earlier_steps = trace.steps.len();
         for binding in self.bindings(module, name) {
             if !self.can_see(viewer, &binding) {
                 continue;
@@ -232,6 +237,14 @@ impl Names<'_> {
             if meaning.is_open || !meaning.targets.is_empty() {
                 trace.steps.push(Step { module, binding });
                 trace.meaning.add(meaning);
+            }
+        }
+        if trace.steps.len() > earlier_steps {
+            for binding in self.private_blockers(viewer, module, name) {
+                trace.steps.push(Step {
+                    module: binding.module,
+                    binding,
+                });
             }
         }
     }
@@ -270,6 +283,10 @@ impl Names<'_> {
         } else {
             MacroSource::Import
         });
+        let may_be_stds = trace.steps.is_empty()
+            && STD_MACROS
+                .split(' ')
+                .any(|known| known == program.syntax.name(name));
         for &item in self.macros.get(&name).map_or(&[][..], Vec::as_slice) {
             if program.is_within(module, program.macro_scope(program.module_of(item))) {
                 let binding = self.binding(item);
@@ -278,7 +295,10 @@ impl Names<'_> {
                     binding,
                 });
                 trace.meaning.add(Meaning::of(Target::Item(item)));
-                trace.macro_source = None;
+                // It may be defined further down, or in another block, and so hide nothing here.
+                if !may_be_stds {
+                    trace.macro_source = None;
+                }
             }
         }
         for &source in &program.crates[program.modules[module].krate].macro_sources {
