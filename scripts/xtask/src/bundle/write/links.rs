@@ -3,7 +3,9 @@
 
 use crate::bundle::choose::{Choice, Names};
 use crate::bundle::program::{CrateId, Extern, ModuleId, Program, SOLUTION, SOLUTION_ROOT};
-use xtask_syntax::Symbol;
+use std::collections::BTreeSet;
+use std::ops::Range;
+use xtask_syntax::{ItemKind, Segment, Symbol, TokenId, Visibility};
 
 pub struct Links<'a> {
     program: &'a Program,
@@ -71,16 +73,50 @@ impl<'a> Links<'a> {
             } else {
                 format!("use {path} as {name};")
             };
+            let visibility = if self.passes_on(module, symbol) {
+                "pub "
+            } else {
+                ""
+            };
             if !names.own_bindings(module, symbol).is_empty() {
                 // The module binds the name too, as `use common::{self}` does. A glob cannot clash
                 // with that.
-                imports += &format!("#[allow(unused)] mod __{name} {{ pub(crate) {import} }} ");
-                imports += &format!("#[allow(unused)] use self::__{name}::*; ");
+                imports += &format!("#[allow(unused)] mod __{name} {{ pub {import} }} ");
+                imports += &format!("#[allow(unused)] {visibility}use self::__{name}::*; ");
             } else if !(has_its_name && module == SOLUTION_ROOT) {
-                imports += &format!("#[allow(unused)] {import} ");
+                imports += &format!("#[allow(unused)] {visibility}{import} ");
             }
         }
         imports
+    }
+
+    /// Whether the module has a `pub use` of the crate itself, as a facade of small crates does.
+    fn passes_on(&self, module: ModuleId, krate: Symbol) -> bool {
+        self.program.modules[module].items.iter().any(|&id| {
+            let item = self.program.item(id);
+            let path = item
+                .path
+                .strip_suffix(&[Segment::This])
+                .unwrap_or(&item.path);
+            item.kind == ItemKind::Import
+                && item.visibility != Visibility::Private
+                && path == [Segment::Name(krate)]
+        })
+    }
+
+    /// The same for a module that stands in a macro, where all that can be told is which crates it names.
+    pub fn imports_in_macro(&self, body: Range<TokenId>, user: CrateId) -> String {
+        let syntax = &self.program.syntax;
+        let mut imports: BTreeSet<String> = BTreeSet::new();
+        for at in body.filter(|&at| syntax.is(at + 1, "::") && !syntax.is(at - 1, "::")) {
+            if let Some(path) = self.path_of_extern(syntax.tokens[at].symbol, user) {
+                imports.insert(format!(
+                    "#[allow(unused)] use {path} as {}; ",
+                    syntax.text(at)
+                ));
+            }
+        }
+        imports.into_iter().collect()
     }
 }
 

@@ -4,7 +4,7 @@
 //! fn main() { ... }        the solution's main file, with every line in its place
 //! mod helper { ... }       its other files
 //! // Library code follows.
-//! mod common { ... }       a module for each library
+//! pub mod common { ... }   a module for each library
 //! ```
 //!
 //! `links` and `macros` say what must change for several crates to mean the same as one, `edits`
@@ -16,7 +16,7 @@ mod macros;
 mod printer;
 
 use super::choose::{Choice, Names};
-use super::program::{ModuleId, Program, Role, SOLUTION, SOLUTION_ROOT};
+use super::program::{CrateId, ModuleId, Program, Role, SOLUTION, SOLUTION_ROOT};
 use super::{Inputs, Layout, Listing, Request};
 use anyhow::Result;
 use edits::Editor;
@@ -25,9 +25,6 @@ use macros::Macros;
 use printer::{Printer, Style};
 
 const LIBRARY_COMMENT: &str = "// Library code follows, cut down to what the solution above uses.";
-
-/// The solution's lint levels reach the libraries too, as they do not under Cargo.
-const LIBRARY_LINTS: &str = "#[allow(warnings, unused, unsafe_code, static_mut_refs)]";
 
 pub fn write(
     names: &mut Names,
@@ -77,11 +74,26 @@ pub fn write(
         Layout::Readable => Style::Readable,
     };
     for (library, name) in links.libraries() {
-        printer.own_text(&format!("{LIBRARY_LINTS} mod {name} "));
+        printer.own_text(&format!(
+            "{} pub mod {name} ",
+            allowed_lints(program, library)
+        ));
         printer.braced(&editor.module(program.crates[library].root)?, style);
         printer.own_text("\n");
     }
     Ok(printer.finish(solution_end))
+}
+
+/// The solution's lint levels reach the libraries too, as they do not under Cargo. To allow what
+/// it forbids is an error, so `unsafe_code` is named only where it is needed.
+fn allowed_lints(program: &Program, library: CrateId) -> &'static str {
+    let tokens = program.crates[library].tokens.clone();
+    match program.syntax.symbol("unsafe") {
+        Some(word) if program.syntax.contains(tokens, word) => {
+            "#[allow(warnings, unused, unsafe_code, static_mut_refs)]"
+        }
+        _ => "#[allow(warnings, unused)]",
+    }
 }
 
 /// Whether a file of the solution means the same below the main file, where it can keep its layout.

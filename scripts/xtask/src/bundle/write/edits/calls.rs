@@ -4,7 +4,8 @@ use super::{Editor, Passage};
 use crate::bundle::choose::MacroSource;
 use crate::bundle::program::{CrateId, SOLUTION};
 use anyhow::Result;
-use xtask_syntax::{literal, ItemId, Segment};
+use std::path::PathBuf;
+use xtask_syntax::{literal, FileId, ItemId, Segment};
 
 impl Editor<'_> {
     pub(super) fn call(&mut self, id: ItemId, krate: CrateId, out: &mut Passage) -> Result<()> {
@@ -55,10 +56,13 @@ impl Editor<'_> {
                 "can be bundled only with a plain string as its path",
             )));
         };
-        let path = self.program.sources[item.file]
-            .path
-            .with_file_name("")
-            .join(relative);
+        let [folder] = &self.folders_of_callers(call)[..] else {
+            return Ok(Some(refusal(
+                name,
+                "can be bundled only in a macro whose callers share a folder",
+            )));
+        };
+        let path = folder.join(relative);
         // rustc knows whether a missing file matters.
         if !self.inputs.exists(&path) {
             return Ok(None);
@@ -67,6 +71,24 @@ impl Editor<'_> {
             "include_str" => format!("{:?}", self.inputs.read_text(&path)?),
             _ => format!("b\"{}\"", self.inputs.read(&path)?.escape_ascii()),
         }))
+    }
+
+    /// In a macro's rules, rustc takes a path as relative to the file that calls the macro.
+    fn folders_of_callers(&self, call: ItemId) -> Vec<PathBuf> {
+        let program = self.program;
+        let files: Vec<FileId> = match self.choice.callers.get(&program.unit_of(call)) {
+            Some(callers) => callers
+                .iter()
+                .map(|&caller| program.modules[caller].file)
+                .collect(),
+            None => vec![program.item(call).file],
+        };
+        let mut folders: Vec<PathBuf> = files
+            .into_iter()
+            .map(|file| program.sources[file].path.with_file_name(""))
+            .collect();
+        folders.dedup();
+        folders
     }
 
     /// What makes a macro's bare name mean what it does under Cargo.

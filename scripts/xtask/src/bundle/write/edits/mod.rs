@@ -170,6 +170,7 @@ impl Editor<'_> {
         match item.kind {
             ItemKind::ExternCrate => self.extern_crate(id, krate, out),
             ItemKind::Call => self.call(id, krate, out)?,
+            ItemKind::Module => self.module_in_macro(id, krate, out),
             ItemKind::ExternBlock if krate != SOLUTION => self.extern_block(id, out),
             _ => {}
         }
@@ -199,6 +200,14 @@ impl Editor<'_> {
             Change::Inline(self.module(module)?),
         );
         Ok(())
+    }
+
+    fn module_in_macro(&self, id: ItemId, krate: CrateId, out: &mut Passage) {
+        if let Some(body) = self.program.item(id).body.clone() {
+            let attributes = self.program.syntax.inner_attributes(body.start);
+            let first_item = attributes.last().map_or(body.start, |last| last.tokens.end);
+            out.insert(first_item, &self.links.imports_in_macro(body, krate));
+        }
     }
 
     /// The path that stands in for the crate, if this is an `extern crate` of one that the

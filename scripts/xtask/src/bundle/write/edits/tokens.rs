@@ -2,9 +2,9 @@
 
 use super::{Change, Context, Editor, Passage};
 use crate::bundle::program::{CrateId, Role, SOLUTION};
-use anyhow::{ensure, Result};
+use anyhow::{bail, ensure, Result};
 use std::ops::Range;
-use xtask_syntax::{Attribute, ItemId, ItemKind, TokenId, TokenKind, Visibility};
+use xtask_syntax::{Attribute, ItemId, ItemKind, Segment, TokenId, TokenKind, Visibility};
 
 impl Editor<'_> {
     pub(super) fn tokens(
@@ -27,13 +27,26 @@ impl Editor<'_> {
                     .links
                     .path_of_extern(syntax.tokens[at + 1].symbol, context.krate)
                 {
-                    out.replace(at..at + 2, &path);
+                    out.replace(at..at + 2, &self.under_its_own_name(path, at + 1, context));
                 }
             } else if context.krate != SOLUTION {
                 self.library_token(at, context, out)?;
             }
         }
         Ok(())
+    }
+
+    /// `use ::name;` must bind `name`, whatever the library's module is called.
+    fn under_its_own_name(&self, path: String, name: TokenId, context: Context) -> String {
+        let syntax = &self.program.syntax;
+        let is_import = context.item.is_some_and(|item| {
+            matches!(self.program.kind(item), ItemKind::Use | ItemKind::Import)
+        });
+        if is_import && matches!(syntax.text(name + 1), ";" | "," | "}") {
+            format!("{path} as {}", syntax.text(name))
+        } else {
+            path
+        }
     }
 
     fn is_cut(&self, attribute: &Attribute, context: Context) -> bool {
@@ -77,17 +90,56 @@ impl Editor<'_> {
             "pub" if context.item.is_some_and(|item| self.is_reexport(item)) => {
                 out.replace(at..at + 1, "pub(crate)");
             }
-            // The judge turns no feature on, so those that are off need no change.
-            "feature" if syntax.is_feature_condition(at) => {
-                let krate = self.crate_that_runs(context)?;
-                if krate.is_some_and(|krate| {
-                    syntax.holds(at, &program.crates[krate].features) == Some(true)
-                }) {
-                    out.replace(at..at + 3, "all()");
-                }
+            "feature"
+                if syntax.is_feature_condition(at) || self.is_feature_passed_on(at, context) =>
+            {
+                self.feature_condition(at, context, out)?;
             }
             "gen" if self.is_2024 => out.replace(at..at + 1, "r#gen"),
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// Given to one of the user's own macros, a `feature = "name"` is on its way into a `cfg`.
+    fn is_feature_passed_on(&self, at: TokenId, context: Context) -> bool {
+        let syntax = &self.program.syntax;
+        let call = context
+            .item
+            .filter(|&item| self.program.kind(item) == ItemKind::Call);
+        let called = call.and_then(|call| syntax.items[call].path.last());
+        let is_own_macro =
+            matches!(called, Some(&Segment::Name(name)) if self.names.has_macro(name));
+        is_own_macro && syntax.is(at + 1, "=") && syntax.tokens[at + 2].kind == TokenKind::Quoted
+    }
+
+    /// The judge turns no feature on, so those that are off need no change.
+    fn feature_condition(&self, at: TokenId, context: Context, out: &mut Passage) -> Result<()> {
+        let program = self.program;
+        let place = || {
+            context
+                .item
+                .map_or(String::new(), |item| program.location(item))
+        };
+        let mut answers: Vec<bool> = Vec::new();
+        for krate in self.crates_that_run(context) {
+            let features = &program.crates[krate].features;
+            match program.syntax.holds(at, features) {
+                Some(holds) => answers.push(holds),
+                None if features.is_empty() => answers.push(false),
+                None => bail!(
+                    "{}: a feature can be bundled only with a plain string as its name",
+                    place()
+                ),
+            }
+        }
+        if answers.contains(&true) {
+            ensure!(
+                !answers.contains(&false),
+                "{}: the crates that call this macro differ in the feature that it tests",
+                place()
+            );
+            out.replace(at..at + 3, "all()");
         }
         Ok(())
     }
@@ -103,40 +155,38 @@ impl Editor<'_> {
         let syntax = &self.program.syntax;
         let is_visibility =
             syntax.is(at - 2, "pub") && syntax.is(at - 1, "(") && syntax.is(at + 1, ")");
-        if is_visibility && self.exported_macro(context).is_none() {
-            // What was private to a library must not shadow anything in the solution.
-            let path = self.links.path_of(context.krate).unwrap_or_default();
-            out.replace(at..at + 1, &format!("in {path}"));
-        } else if matches!(syntax.text(at + 1), "::" | "as") || syntax.is(at - 1, "in") {
-            if let Some(path) = self
-                .crate_that_runs(context)?
-                .and_then(|krate| self.links.path_of(krate))
-            {
-                out.replace(at..at + 1, &path);
+        let is_path = matches!(syntax.text(at + 1), "::" | "as") || syntax.is(at - 1, "in");
+        let path = match self.crates_that_run(context)[..] {
+            [krate] => self.links.path_of(krate),
+            [_, _, ..] if is_path => {
+                let place = context
+                    .item
+                    .map_or(String::new(), |item| self.program.location(item));
+                bail!("{place}: several crates call this macro, so it must write `$crate` for `crate`")
             }
+            _ => None,
+        };
+        match path {
+            // What was private to a library must not shadow anything in the solution.
+            Some(path) if is_visibility => out.replace(at..at + 1, &format!("in {path}")),
+            Some(path) if is_path => out.replace(at..at + 1, &path),
+            _ => {}
         }
         Ok(())
     }
 
-    fn exported_macro(&self, context: Context) -> Option<ItemId> {
-        let unit = self.program.unit_of(context.item?);
-        self.program.is_exported_macro(unit).then_some(unit)
-    }
-
-    /// The crate that `crate` and features refer to. In an exported macro, that is the caller's, if
-    /// it has a caller.
-    fn crate_that_runs(&self, context: Context) -> Result<Option<CrateId>> {
-        let Some(exported) = self.exported_macro(context) else {
-            return Ok(Some(context.krate));
+    /// The crates that `crate` and features refer to. In an exported macro, those are its callers.
+    fn crates_that_run(&self, context: Context) -> Vec<CrateId> {
+        let unit = context.item.map(|item| self.program.unit_of(item));
+        let Some(exported) = unit.filter(|&unit| self.program.is_exported_macro(unit)) else {
+            return vec![context.krate];
         };
         let callers = self.choice.callers.get(&exported).into_iter().flatten();
-        let mut crates = callers.map(|&caller| self.program.modules[caller].krate);
-        let first = crates.next();
-        ensure!(
-            crates.all(|other| Some(other) == first),
-            "{}: several crates call this macro, so it cannot test a feature, and must write `$crate` for `crate`",
-            self.program.location(exported)
-        );
-        Ok(first)
+        let mut crates: Vec<CrateId> = callers
+            .map(|&caller| self.program.modules[caller].krate)
+            .collect();
+        crates.sort();
+        crates.dedup();
+        crates
     }
 }
