@@ -26,6 +26,7 @@ pub struct Stamp {
     pub text_hash: u64,
     pub inputs: Inputs,
     pub lines: LineMap,
+    pub has_everything: bool,
 }
 
 /// What an entry holds, beside its executable.

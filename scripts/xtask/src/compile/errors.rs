@@ -18,13 +18,17 @@ const UNKNOWN_NAME: [&str; 3] = [
 
 /// Whether more of the libraries might mend them.
 pub fn may_come_from_pruning(errors: &str) -> bool {
-    let is_plain = |headline: &str| {
-        headline.starts_with("error: expected")
+    let is_unrelated = |headline: &str| {
+        headline.starts_with("error: aborting")
             || NEVER_FROM_PRUNING
                 .iter()
                 .any(|code| headline.contains(code))
     };
-    !headlines(errors).any(is_plain)
+    !has_syntax_error(errors) && !headlines(errors).all(is_unrelated)
+}
+
+pub fn has_syntax_error(errors: &str) -> bool {
+    headlines(errors).any(|headline| headline.starts_with("error: expected"))
 }
 
 /// Whether they are about a name that would be just as unknown in `whole`.

@@ -137,7 +137,7 @@ impl<'a> Builder<'a> {
         let outdated = match entry.read(&method) {
             Some(cached) if self.is_current(&cached)? => {
                 self.note_files(&cached.stamp.inputs);
-                let bundled = bundled(recipe, &entry, cached, Keep::Needed);
+                let bundled = bundled(recipe, &entry, cached);
                 return Ok(Ok(Built { bundled, entry }));
             }
             outdated => outdated,
@@ -156,11 +156,12 @@ impl<'a> Builder<'a> {
             text_hash: xtask_text::hash(listing.text.as_bytes()),
             inputs,
             lines: listing.lines,
+            has_everything: keep == Keep::Everything,
         };
         entry.write_stamp(&stamp)?;
         trim::after_build(&self.workspace.cache(), &entry)?;
         let text = listing.text;
-        let bundled = bundled(recipe, &entry, Cached { stamp, text }, keep);
+        let bundled = bundled(recipe, &entry, Cached { stamp, text });
         Ok(Ok(Built { bundled, entry }))
     }
 
@@ -238,7 +239,10 @@ impl<'a> Builder<'a> {
                 return Ok(Ok((whole, Keep::Everything)));
             };
             // These are surely real, but any in a library may be in code that the solution does not use.
-            if errors::are_all_in_solution(&errors, &whole) {
+            // A syntax error there, though, can hide the very item that was missed.
+            let hides_an_item = errors::has_syntax_error(&errors)
+                && !errors::are_about_a_typo(&failure.errors, &whole);
+            if hides_an_item || errors::are_all_in_solution(&errors, &whole) {
                 failure = Failure {
                     listing: whole,
                     keep: Keep::Everything,
@@ -324,12 +328,12 @@ fn second_try(recipe: &Recipe, failure: &Failure, inputs: &mut Inputs) -> Option
     (is_worth_the_wait && whole.text != failure.listing.text).then_some(whole)
 }
 
-fn bundled(recipe: &Recipe, entry: &Entry, cached: Cached, keep: Keep) -> Bundled {
+fn bundled(recipe: &Recipe, entry: &Entry, cached: Cached) -> Bundled {
     Bundled {
         origin: recipe.source.main.clone(),
         text: cached.text,
         file: entry.source(),
         lines: cached.stamp.lines,
-        has_everything: keep == Keep::Everything,
+        has_everything: cached.stamp.has_everything,
     }
 }

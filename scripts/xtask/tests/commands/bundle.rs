@@ -77,7 +77,7 @@ macro_rules! layouts {
 }
 
 layouts!(files exports impls macros macro_clashes attributes strings own_modules extern_crate self_import privacy generated);
-layouts!(renamed_package lib_path many_crates features hidden_impls idle_impls methods tokens made_items write_macro);
+layouts!(renamed_package lib_path many_crates features hidden_impls idle_impls methods tokens made_items write_macro shadows facade);
 
 #[test]
 fn a_need_that_only_a_macro_spells_out_brings_all_of_common() {
@@ -226,6 +226,35 @@ fn readable_keeps_the_layout_of_what_is_kept() {
         "{readable}"
     );
     workspace.expect("bundle 1", 0, &["pub fn one() -> u8 { 1 }"]);
+}
+
+#[test]
+fn pruning_neither_hides_an_error_nor_its_suggestion() {
+    let workspace = Workspace::solving("common::g();");
+    workspace.put("common/src/lib.rs", "pub const A: i32 = 1\npub fn g() {}\n");
+    workspace.expect("bundle 1", 1, &["expected `;`", "common/src/lib.rs:1"]);
+    workspace.put(
+        "common/src/lib.rs",
+        "pub struct Dsu; impl Dsu { pub fn find(&self) {} }",
+    );
+    workspace.main("common::Dsu.fnd(); let _: u8 = 1i32;");
+    workspace.expect("bundle 1", 1, &["`find`", "mismatched types"]);
+}
+
+#[test]
+fn a_feature_that_a_macro_names_is_refused() {
+    let workspace = Workspace::solving("print!(\"{}\", common::is_fast());");
+    let features = "[features]\ndefault = ['fast']\nfast = []\n";
+    workspace.put(
+        "common/Cargo.toml",
+        workspace.get("common/Cargo.toml") + features,
+    );
+    let has = "macro_rules! has { ($name:literal) => { cfg!(feature = $name) } }";
+    workspace.put(
+        "common/src/lib.rs",
+        format!("{has} pub fn is_fast() -> bool {{ has!(\"fast\") }}"),
+    );
+    workspace.expect("bundle 1", 2, &["common/src/lib.rs:1", "plain string"]);
 }
 
 #[test]
