@@ -51,7 +51,7 @@ fn a_panic_and_a_debug_line_name_their_places() {
 #[test]
 fn a_backtrace_names_the_line_that_called_std() {
     let workspace = calling("pub fn f(n: usize) -> usize {\n    let _ = \"가나다라마바사\";\n    [n, !0].iter().sum()\n}");
-    workspace.expect("check 1", 1, &["WA", "common/src/own.rs:5:20"]);
+    workspace.expect("check 1", 1, &["WA", "overflow at common/src/own.rs:5:"]);
 }
 
 #[test]
