@@ -116,6 +116,32 @@ fn a_second_solution_shares_limits_samples_and_helpers() {
     workspace.expect("new 1000-old", 2, &["1000_dfs"]);
 }
 
+/// As the first release's templates wrote it, with a generator that knows nothing of sizes.
+#[test]
+fn a_problem_in_the_first_format_opens_unchanged() {
+    let workspace = Workspace::solving(
+        "use std::io::Write;
+        let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+        writeln!(out, \"{}\", common::Scanner::stdin().read::<f64>() / 3.0).unwrap();",
+    );
+    workspace.put("boj1/Cargo.toml", include_str!("../fixtures/format-1.toml"));
+    workspace.put("boj1/stress/naive.rs", workspace.get("boj1/src/main.rs"));
+    let generator = "fn main() { println!(\"{}\", common::Random::from_args().range(1..=10)) }";
+    workspace.put("boj1/stress/generate.rs", generator);
+    workspace.sample("stress-1", "1", "0.3333333333");
+    workspace.expect(
+        "check",
+        0,
+        &["boj1 셋", "/ 2000 ms", "/ 128 MB", "1 passed"],
+    );
+    workspace.expect("stress 1 --seconds 0.2", 0, &["no counterexample"]);
+    expect(
+        &mut workspace.command("cargo check -q --all-targets -p boj1"),
+        0,
+        &[],
+    );
+}
+
 /// Before second solutions shared their samples, each folder had its own, whatever its name.
 #[test]
 fn a_problem_keeps_the_samples_under_its_whole_name() {
