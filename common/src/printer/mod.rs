@@ -202,7 +202,8 @@ impl<W: Write> Drop for Printer<W> {
 fn check(result: io::Result<()>) {
     if let Err(error) = result {
         if error.kind() == io::ErrorKind::BrokenPipe {
-            std::process::exit(0);
+            // A panic that is unwinding keeps its status.
+            std::process::exit(if std::thread::panicking() { 101 } else { 0 });
         }
         quit(format_args!("cannot write the output: {error}"));
     }

@@ -168,6 +168,16 @@ fn a_closed_pipe_ends_the_program_quietly() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_hide_a_panic() {
+    let (status, _) = ending_of(|| {
+        let mut out = Printer::new(Failing(io::ErrorKind::BrokenPipe));
+        out.print(1);
+        panic!()
+    });
+    assert_eq!(status, Some(101));
+}
+
+#[test]
 fn another_write_error_is_reported() {
     let ending = ending_of(|| Printer::new(Failing(io::ErrorKind::Other)).print(1));
     assert_eq!(
