@@ -24,11 +24,22 @@ use std::mem::transmute;
 /// Times a byte, it is that byte eight times over.
 const BYTES: i64 = i64::from_le_bytes([1; 8]);
 
+/// In a virtual machine, detecting AVX2 takes as long as reading this many bytes without it.
+/// The unit tests' inputs are short, and must come this way all the same.
+const FEWEST: usize = if cfg!(test) { 1 } else { 4000 };
+
 /// Given where one token ends, in `ends[1]`, adds the ends of the whole tokens after it, and parses
-/// them all if it is given `integers`. Returns how many there are: just the one, without AVX2.
-pub fn scan(bytes: &[u8], ends: &mut [usize; SLOTS], integers: Option<&mut [i64]>) -> usize {
-    if !is_x86_feature_detected!("avx2") || !is_x86_feature_detected!("bmi1") {
-        return 1;
+/// them all if it is given `integers`. Returns how many there are, or `None` if it does nothing.
+pub fn scan(
+    bytes: &[u8],
+    ends: &mut [usize; SLOTS],
+    integers: Option<&mut [i64]>,
+) -> Option<usize> {
+    if bytes.len() < FEWEST
+        || !is_x86_feature_detected!("avx2")
+        || !is_x86_feature_detected!("bmi1")
+    {
+        return None;
     }
     assert!(24 <= ends[1] && ends[1] <= bytes.len());
     // SAFETY: the features were detected, and AVX2 implies POPCNT. Every end lies between the
@@ -38,7 +49,7 @@ pub fn scan(bytes: &[u8], ends: &mut [usize; SLOTS], integers: Option<&mut [i64]
         if let Some(integers) = integers {
             parse(bytes, &ends[1..], &mut integers[..(count + 3) & !3]);
         }
-        count
+        Some(count)
     }
 }
 
@@ -50,7 +61,7 @@ fn each(value: i64) -> Lanes {
 }
 
 /// A byte of ones for each that is whitespace. Those differ in their low four bits, so a table
-/// indexed by these bits gives the only whitespace that the byte could be.
+/// indexed by these bits gives the only whitespace that the byte could be. The caller has AVX2.
 #[inline(always)]
 unsafe fn spaces(text: Lanes) -> Lanes {
     unsafe {
@@ -61,6 +72,7 @@ unsafe fn spaces(text: Lanes) -> Lanes {
 
 /// Fills `ends` from `ends[2]` on, 64 bytes at a time, and returns the index of the last. The three
 /// slots after that get places in `bytes` too, so that `parse` has whole groups of four.
+/// The caller has the three features.
 #[target_feature(enable = "avx2,bmi1,popcnt")]
 unsafe fn find_ends(bytes: &[u8], ends: &mut [usize; SLOTS]) -> usize {
     let (mut at, mut count, mut most, mut carry) = (ends[1], 1, 0, 0);
@@ -160,6 +172,7 @@ struct Four {
 
 impl Four {
     /// The value of the next eight digits. Unless `signed`, a minus counts as junk.
+    /// The caller has AVX2, and eight more bytes before each of `ends`.
     #[inline(always)]
     unsafe fn round(&mut self, signed: bool) -> Lanes {
         self.bytes = self.bytes.wrapping_sub(8);

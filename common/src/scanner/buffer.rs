@@ -29,6 +29,11 @@ pub struct Buffer<R> {
     finished: bool,
 }
 
+pub enum Run {
+    Spaces,
+    Token,
+}
+
 impl<R: Read> Buffer<R> {
     pub fn new(reader: R) -> Self {
         let mut bytes = vec![0; CAPACITY + 2 * MARGIN];
@@ -57,7 +62,7 @@ impl<R: Read> Buffer<R> {
     /// Where the next token starts, which is `end` if the input holds no more.
     pub fn skip_spaces(&mut self, mut at: usize) -> usize {
         loop {
-            let spaces = self.run(at, 0, true);
+            let spaces = self.run(at, 0, Run::Spaces);
             at = spaces.end;
             if at < self.end || spaces.is_empty() {
                 return at;
@@ -65,9 +70,10 @@ impl<R: Read> Buffer<R> {
         }
     }
 
-    /// The run of whitespace, or else of other bytes, at `start`. Gives up once past `longest`.
+    /// The run of that kind at `start`. Gives up once past `longest`.
     #[inline(never)]
-    pub fn run(&mut self, mut start: usize, longest: usize, spaces: bool) -> Range<usize> {
+    pub fn run(&mut self, mut start: usize, longest: usize, run: Run) -> Range<usize> {
+        let spaces = matches!(run, Run::Spaces);
         let mut length = 0;
         loop {
             for &byte in &self.bytes[start + length..self.end] {
@@ -102,7 +108,7 @@ impl<R: Read> Buffer<R> {
         start..start + length
     }
 
-    /// Drops the data before `keep`, moves `keep` along with the rest, and reads more, if there is any.
+    /// Drops the data before `keep`, moves `keep` along with the rest, and reads more. Says whether any came.
     #[cold]
     fn refill(&mut self, keep: &mut usize) -> bool {
         self.ascii = None;
@@ -112,6 +118,7 @@ impl<R: Read> Buffer<R> {
             self.end -= *keep - MARGIN;
             *keep = MARGIN;
         }
+        let old_end = self.end;
         // As much as a pipe holds. More would only touch more pages.
         let limit = self.end + CAPACITY / 2;
         if limit + MARGIN > self.bytes.len() {
@@ -137,7 +144,7 @@ impl<R: Read> Buffer<R> {
         }
         self.started = true;
         self.bytes[self.end..][..MARGIN].fill(0);
-        !self.finished
+        self.end > old_end
     }
 
     /// Fails unless the bytes in `span` are UTF-8.

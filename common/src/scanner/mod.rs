@@ -11,7 +11,8 @@
 //! ```
 //!
 //! `buffer` holds the bytes, `avx2` fills the batch, and `readable` makes values of tokens. Whatever
-//! a shortcut declines is left to `str::parse`. Without AVX2, a batch is one token, not yet parsed.
+//! a shortcut declines is left to `str::parse`. Without AVX2, or with little input at hand, a batch
+//! is one token, not yet parsed.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -21,7 +22,7 @@ mod readable;
 
 pub use readable::Readable;
 
-use buffer::{is_space, quit, Buffer, MARGIN};
+use buffer::{is_space, quit, Buffer, Run, MARGIN};
 use std::io::{Read, Stdin};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -298,7 +299,7 @@ impl<R: Read> Scanner<R> {
     #[inline(never)]
     fn next_batch(&mut self, longest: usize, expected: &str, parse: bool) {
         let start = self.buffer.skip_spaces(self.cursor());
-        let first = self.buffer.run(start, longest, false);
+        let first = self.buffer.run(start, longest, Run::Token);
         if first.is_empty() {
             self.buffer.reject(first, expected);
         }
@@ -306,18 +307,23 @@ impl<R: Read> Scanner<R> {
         self.ends[1] = first.end;
         self.parsed = parse;
         self.taken = 0;
-        self.count = 1;
-        #[cfg(target_arch = "x86_64")]
-        {
-            let bytes = &self.buffer.bytes()[..self.buffer.end() + MARGIN];
-            self.count = avx2::scan(
-                bytes,
-                &mut self.ends,
-                parse.then_some(&mut self.integers[..]),
-            );
-        }
-        let known = if parse { self.count } else { 0 };
+        let batch = self.fill_batch();
+        self.count = batch.unwrap_or(1);
+        let known = if parse { batch.unwrap_or(0) } else { 0 };
         self.integers[known..self.count + 1].fill(NOT_PLAIN);
+    }
+
+    /// How many tokens it has, or `None` if it is left with its first, not parsed.
+    #[inline]
+    fn fill_batch(&mut self) -> Option<usize> {
+        #[cfg(not(target_arch = "x86_64"))]
+        return None;
+        #[cfg(target_arch = "x86_64")]
+        avx2::scan(
+            &self.buffer.bytes()[..self.buffer.end() + MARGIN],
+            &mut self.ends,
+            self.parsed.then_some(&mut self.integers[..]),
+        )
     }
 
     /// Whether a token follows the spent batch. Unless told to skip them, spaces stay unread.
@@ -326,7 +332,7 @@ impl<R: Read> Scanner<R> {
         if skip_spaces {
             cursor = self.buffer.skip_spaces(cursor);
         }
-        let blank = self.buffer.run(cursor, usize::MAX, true);
+        let blank = self.buffer.run(cursor, usize::MAX, Run::Spaces);
         self.ends[self.taken] = blank.start;
         blank.end < self.buffer.end()
     }

@@ -536,3 +536,10 @@ fn failures_in_a_file_name_it() {
     let error = attempt(|| drop(Scanner::open("no/such.txt"))).unwrap_err();
     assert!(error.starts_with("cannot open no/such.txt: "), "{error}");
 }
+
+#[test]
+fn the_start_of_a_bom_is_data() {
+    for step in STEPS {
+        assert_eq!(drip(b"\xef\xbb", step).line_bytes(), b"\xef\xbb");
+    }
+}

@@ -9,6 +9,7 @@ mod checker;
 mod data;
 mod diagnosis;
 mod interactive;
+mod io;
 mod largest;
 mod new;
 mod practice;
