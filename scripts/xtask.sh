@@ -35,7 +35,7 @@ xtask() {
     sources=$BOJ_ROOT/scripts/xtask
     if [ ! -x "$program" ] || [ ! -e "$built" ] ||
         [ -n "$(find "$sources/src" "$sources/syntax" "$sources/text" "$sources/Cargo.toml" "$sources/Cargo.lock" -newer "$built")" ]; then
-        echo "building the scripts' program; the first time, this takes up to half a minute" >&2
+        echo "building the scripts' program; the first time, this takes 10 to 20 s" >&2
         # Stamped before the build, so that an edit during it is seen next time.
         mkdir -p "${built%/*}" && touch "$built.$$" || exit 2
         xtask_cargo build --locked --quiet >&2 </dev/null || exit 2

@@ -22,18 +22,15 @@ fn dispatch() -> Result<Status> {
         warden::COMMAND => return warden::serve(parser.value()?.as_ref()).map(|()| Status::Passed),
         _ => bail!("there is no command {name:?}"),
     };
-    if parser
-        .raw_args()?
-        .as_slice()
-        .iter()
-        .any(|word| word == "--help" || word == "-h")
-    {
+    let words = parser.raw_args()?;
+    let has = |option: &str| words.as_slice().iter().any(|word| word == option);
+    // The listener must outlive a browser that hangs up.
+    if !has("--listen") {
+        end_quietly_on_a_closed_pipe();
+    }
+    if has("--help") || has("-h") {
         print!("{help}");
         return Ok(Status::Passed);
-    }
-    // The listener must outlive a browser that hangs up.
-    if name != "new" {
-        end_quietly_on_a_closed_pipe();
     }
     command(&Workspace::from_environment()?, parser)
 }
