@@ -190,7 +190,7 @@ pub fn is_unfinished(workspace: &Workspace, id: &ProblemId) -> bool {
     })
 }
 
-pub fn read_manifest(location: &Location) -> Result<Value> {
+fn read_manifest(location: &Location) -> Result<Value> {
     toml::from_str(&location.read()?).with_context(|| location.to_string())
 }
 

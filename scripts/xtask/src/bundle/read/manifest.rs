@@ -2,6 +2,7 @@
 //! workspace.
 
 use crate::bundle::inputs::{normalized, Inputs};
+use crate::problem::field;
 use anyhow::{anyhow, Context, Result};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -152,12 +153,6 @@ fn workspace(folder: &Path, inputs: &mut Inputs) -> Result<(PathBuf, Value)> {
         }
     }
     Err(anyhow!("it inherits from a workspace, but is in none"))
-}
-
-fn field<'a>(value: &'a Value, dotted: &str) -> Option<&'a Value> {
-    dotted
-        .split('.')
-        .try_fold(value, |table, key| table.get(key))
 }
 
 fn flag(value: &Value, dotted: &str) -> Option<bool> {
