@@ -2,7 +2,9 @@
 
 use super::panic::{without_panic_noise, Panic};
 use super::ruling::Ruling;
-use super::{input_file, interactor, limits, Arbiter, Case, Crash, Finding, Judge, Judgement};
+use super::{
+    input_file, interactor, limits, solutions_call, Arbiter, Case, Crash, Finding, Judge, Judgement,
+};
 use crate::bundle::{CompileError, FILE_NAME};
 use crate::compile::{Builder, Checks, Program, Recipe};
 use crate::process::{Limits, Output, Runner, Spec, Transcript, MEGABYTE};
@@ -123,25 +125,34 @@ impl<'a> Debugger<'a> {
             return Ok(());
         }
         let checked = self.rerun(runner, &case.input, Checks::DEBUG)?;
-        let debug_output = match checked.overflow {
-            None => checked.stderr.clone(),
-            // The overflow stopped that run, and `debug!` may have had more to say.
-            Some(_) if self.has_debug_code() => {
-                let wrapping = Checks {
-                    overflow: false,
-                    ..Checks::DEBUG
-                };
-                self.rerun(runner, &case.input, wrapping)?.stderr
-            }
-            Some(_) => checked.before_panic.clone(),
-        };
-        if !without_panic_noise(&judgement.outcome.stderr)
-            .starts_with(&without_panic_noise(&debug_output))
-        {
+        let debug_output = self.whole_debug_output(runner, &case.input, &checked)?;
+        let already_shown = without_panic_noise(&judgement.outcome.stderr);
+        if !already_shown.starts_with(&without_panic_noise(&debug_output)) {
             diagnosis.debug_output = debug_output;
         }
         diagnosis.overflow = self.trace_overflow(runner, &case.input, Checks::DEBUG, checked)?;
         Ok(())
+    }
+
+    /// What the debug build writes to standard error, short of an overflow's panic.
+    fn whole_debug_output(
+        &mut self,
+        runner: &mut Runner,
+        input: &str,
+        checked: &Rerun,
+    ) -> Result<String> {
+        if checked.overflow.is_none() {
+            return Ok(checked.stderr.clone());
+        }
+        if !self.has_debug_code() {
+            return Ok(checked.before_panic.clone());
+        }
+        // The overflow stopped that run, and `debug!` may have had more to say.
+        let wrapping = Checks {
+            overflow: false,
+            ..Checks::DEBUG
+        };
+        Ok(self.rerun(runner, input, wrapping)?.stderr)
     }
 
     /// Finds the user's lines behind an overflow that is not in the solution itself.
@@ -163,7 +174,7 @@ impl<'a> Debugger<'a> {
             overflow.place.clone_from(innermost);
         }
         if !self.is_in_solution(&overflow.place) {
-            overflow.caller = frames.into_iter().find(|frame| self.is_in_solution(frame));
+            overflow.caller = solutions_call(self.judge.problem, frames);
         }
         Ok(Some(overflow))
     }
@@ -178,7 +189,7 @@ impl<'a> Debugger<'a> {
             return Ok(None);
         }
         let frames = self.backtrace(runner, &case.input, Checks::default())?;
-        Ok(frames.into_iter().find(|frame| self.is_in_solution(frame)))
+        Ok(solutions_call(self.judge.problem, frames))
     }
 
     fn backtrace(

@@ -1,7 +1,7 @@
 //! Runs a solution on the command's own input and output.
 
 use super::panic::{Panic, BACKTRACE_HEADING};
-use super::{finding_without_answer, is_in_solution, limits, Finding, Judgement};
+use super::{finding_without_answer, is_in_solution, limits, solutions_call, Finding, Judgement};
 use crate::compile::{Checks, Program};
 use crate::problem::Problem;
 use crate::process::{Ending, Input, Limits, Outcome, Output, Runner, Spec};
@@ -63,8 +63,7 @@ pub fn run_live(
     let mut panic_caller = None;
     if let Some(panic) = Panic::find(&outcome.stderr) {
         if !is_in_solution(problem, &translate(panic.place)) {
-            let mut frames = panic.frames.into_iter().map(translate);
-            panic_caller = frames.find(|frame| is_in_solution(problem, frame));
+            panic_caller = solutions_call(problem, panic.frames.into_iter().map(translate));
         }
     }
     if build == LiveBuild::Judges {

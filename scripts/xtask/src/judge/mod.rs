@@ -93,6 +93,13 @@ fn is_in_solution(problem: &Problem, place: &str) -> bool {
     place.starts_with(&format!("{}/", problem.folder()))
 }
 
+/// Of a backtrace's translated frames, the innermost that is the solution's own.
+fn solutions_call(problem: &Problem, frames: impl IntoIterator<Item = String>) -> Option<String> {
+    frames
+        .into_iter()
+        .find(|frame| is_in_solution(problem, frame))
+}
+
 /// What was wrong with a run, short of what it printed.
 fn finding_without_answer(outcome: &Outcome) -> Finding {
     match Crash::of(outcome, u64::MAX) {
