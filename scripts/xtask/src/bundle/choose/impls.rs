@@ -62,24 +62,36 @@ impl Impls<'_, '_> {
             }
             let header = program.syntax.impl_header(written.item);
             let subjects = self.subjects(&header, written.scope, written.item, call);
-            let is_all_foreign = subjects
-                .iter()
-                .all(|subject| matches!(subject, Subject::Foreign));
-            let has_own_subject =
-                is_for_own_type(&header, &subjects) || is_of_own_generic_trait(&header, &subjects);
-            // An `impl` must be of or for something of its own crate. If its header spells out no
-            // such thing, an argument has to be one.
-            let depends_on_arguments =
-                header.has_variables && !header.is_indirect && !has_own_subject;
+            let needs_an_argument = self.needs_an_argument(&header, &subjects, call, expansion);
             let mut condition = required(subjects);
-            if depends_on_arguments
-                && (is_all_foreign || self.passes_only_own_types(call, expansion))
-            {
+            if needs_an_argument {
                 condition.extend(self.own_types_passed(call, expansion));
             }
             conditions.push(condition);
         }
         conditions
+    }
+
+    /// Whether the `impl` matters only once one of the library's types that the call passes is kept.
+    fn needs_an_argument(
+        &mut self,
+        header: &Header,
+        subjects: &[Subject],
+        call: ItemId,
+        expansion: &Expansion,
+    ) -> bool {
+        let is_filled_in_by_arguments = header.has_variables && !header.is_indirect;
+        let can_infer_them =
+            is_for_own_type(header, subjects) || is_of_own_generic_trait(header, subjects);
+        if !is_filled_in_by_arguments || can_infer_them {
+            return false;
+        }
+        // An `impl` must be of or for something of its own crate. If its header spells out no such
+        // thing, an argument has to be one.
+        let is_all_foreign = subjects
+            .iter()
+            .all(|subject| matches!(subject, Subject::Foreign));
+        is_all_foreign || self.passes_only_own_types(call, expansion)
     }
 
     /// Whether this is an `impl` of a library's trait, and so can lose the same methods as the
