@@ -17,7 +17,7 @@ use super::warden::{emptied, Reply, Warden};
 use super::{Close, Dialogue, Ending, Measured, Speaker, Spec};
 use anyhow::Result;
 use channel::{Channel, Recorder};
-use std::fs::File;
+use rustix::process::Pid;
 
 /// The two are not looked at in the same instant, so a lively dialogue can seem stuck for a tick.
 const TICKS_TO_BE_STUCK: u32 = 30;
@@ -29,22 +29,15 @@ struct Party {
 }
 
 impl Party {
-    fn start(
-        warden: &Warden,
-        spec: &Spec,
-        hears: &Channel,
-        says: &Channel,
-        stderr: &File,
-    ) -> Result<Self> {
-        let streams = Streams {
-            stdin: hears.for_listener()?,
-            stdout: says.for_speaker()?,
-            stderr: emptied(stderr)?,
-        };
+    fn start(warden: &Warden, spec: &Spec, streams: Streams) -> Result<Self> {
         Ok(Self {
             program: Supervised::start(spec, streams, &warden.work_folder)?,
             measured: None,
         })
+    }
+
+    fn id(&self) -> Pid {
+        self.program.family.leader
     }
 
     /// Whether it ended cleanly.
@@ -94,10 +87,7 @@ pub(super) fn hold(warden: &Warden, dialogue: &Dialogue) -> Result<Reply> {
             break both;
         }
     };
-    kill_and_reap(&[
-        table.solution.program.family.leader,
-        table.interactor.program.family.leader,
-    ]);
+    kill_and_reap(&[table.solution.id(), table.interactor.id()]);
     table.to_solution.finish();
     table.to_interactor.finish();
     Ok(Reply::Dialogue {
@@ -112,31 +102,21 @@ impl Table {
     fn lay(warden: &Warden, dialogue: &Dialogue, recorder: Option<&Recorder>) -> Result<Self> {
         let to_solution = Channel::open(Speaker::Interactor, recorder)?;
         let to_interactor = Channel::open(Speaker::Solution, recorder)?;
-        let stderr = &warden.capture.interactor_stderr;
-        let mut interactor = Party::start(
-            warden,
-            &dialogue.interactor,
-            &to_interactor,
-            &to_solution,
-            stderr,
-        )?;
-        let stderr = &warden.capture.stderr;
-        let mut solution = Party::start(
-            warden,
-            &dialogue.solution,
-            &to_solution,
-            &to_interactor,
-            stderr,
-        )
-        .inspect_err(|_| kill_and_reap(&[interactor.program.family.leader]))?;
-        solution
-            .program
-            .family
-            .exclude(interactor.program.family.leader);
-        interactor
-            .program
-            .family
-            .exclude(solution.program.family.leader);
+        let interactors_streams = Streams {
+            stdin: to_interactor.for_listener()?,
+            stdout: to_solution.for_speaker()?,
+            stderr: emptied(&warden.capture.interactor_stderr)?,
+        };
+        let solutions_streams = Streams {
+            stdin: to_solution.for_listener()?,
+            stdout: to_interactor.for_speaker()?,
+            stderr: emptied(&warden.capture.stderr)?,
+        };
+        let mut interactor = Party::start(warden, &dialogue.interactor, interactors_streams)?;
+        let mut solution = Party::start(warden, &dialogue.solution, solutions_streams)
+            .inspect_err(|_| kill_and_reap(&[interactor.id()]))?;
+        solution.program.family.exclude(interactor.id());
+        interactor.program.family.exclude(solution.id());
         Ok(Self {
             solution,
             interactor,
@@ -149,12 +129,12 @@ impl Table {
 
     fn on_exit(&mut self, exit: Exit) -> Result<()> {
         self.still_ticks = 0;
-        if exit.id == self.solution.program.family.leader {
+        if exit.id == self.solution.id() {
             self.to_solution.discard_the_rest()?;
             if self.solution.end(exit) {
                 self.to_interactor.close();
             }
-        } else if exit.id == self.interactor.program.family.leader {
+        } else if exit.id == self.interactor.id() {
             self.to_interactor.discard_the_rest()?;
             if self.interactor.end(exit) {
                 self.to_solution.close();
