@@ -102,8 +102,8 @@ readable!(f32, f64 => |input| {
         }
     }
     let value: Self = input.parse(span.clone(), type_name::<Self>());
-    // `str::parse` rounds an overflow to infinity, so accept that only where it is spelt out.
-    if value.is_infinite() && !input.buffer.bytes()[span.end - 1].is_ascii_alphabetic() {
+    // `str::parse` takes `NaN` and `inf`, and rounds an overflow to infinity.
+    if !value.is_finite() {
         input.buffer.reject(span, type_name::<Self>());
     }
     value

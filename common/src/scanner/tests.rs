@@ -100,16 +100,24 @@ fn integers_agree_with_parse() {
 }
 
 #[test]
-fn floats_and_chars_agree_with_parse_but_never_overflow() {
-    let tokens = "1 -2.5 +.5 5. 1e-7 0.1234567890123456789 inf -infinity . 1,5 1e x 한 한글 😀";
+fn floats_and_chars_agree_with_parse() {
+    let tokens = "1 -2.5 +.5 5. 1e-7 0.1234567890123456789 . 1,5 1e x 한 한글 😀";
     let tokens: Vec<String> = tokens.split(' ').map(String::from).collect();
     agrees_with_parse::<f32>(&tokens);
     agrees_with_parse::<f64>(&tokens);
     agrees_with_parse::<char>(&tokens);
-    assert_eq!(
-        attempt(|| drip("1e39", 9).read::<f32>()).unwrap_err(),
-        "input line 1: expected f32, found \"1e39\""
-    );
+}
+
+#[test]
+fn a_float_must_be_finite() {
+    for token in "NaN nan -NaN inf +inf -inf INF infinity -Infinity 1e309 -1e309".split(' ') {
+        assert_eq!(
+            attempt(|| drip(token, 9).read::<f64>()),
+            Err(format!("input line 1: expected f64, found {token:?}"))
+        );
+        assert!(attempt(|| drip(token, 9).read::<f32>()).is_err());
+    }
+    assert!(attempt(|| drip("1e39", 9).read::<f32>()).is_err());
 }
 
 #[test]
