@@ -11,7 +11,10 @@ on:
       - common/src/printer/**
       - common/src/random/**
       - common/src/scanner/**
+      - common/src/buffered.rs
       - common/src/debug.rs
+      - common/src/hook.rs
+      - common/src/output.rs
       - common/src/simd.rs
       - common/src/stack.rs
   pull_request:
@@ -23,7 +26,10 @@ on:
       - common/src/printer/**
       - common/src/random/**
       - common/src/scanner/**
+      - common/src/buffered.rs
       - common/src/debug.rs
+      - common/src/hook.rs
+      - common/src/output.rs
       - common/src/simd.rs
       - common/src/stack.rs
 

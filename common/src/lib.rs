@@ -1,6 +1,9 @@
 //! What solutions share. A submission gets only the modules that its solution needs.
 
+pub mod buffered;
 mod debug;
+mod hook;
+mod output;
 mod printer;
 mod random;
 mod scanner;

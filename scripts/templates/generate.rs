@@ -1,5 +1,7 @@
 //! Prints one random valid input. Take every choice from `random`, with the problem's true bounds.
 
+#[allow(unused_imports)]
+use common::buffered::{print, println};
 use common::{Printer, Random};
 
 fn main() {

@@ -1,5 +1,7 @@
 //! <https://www.acmicpc.net/problem/{{number}}>
 
+#[allow(unused_imports)]
+use common::buffered::{print, println};
 use common::{Printer, Scanner};
 
 fn main() {

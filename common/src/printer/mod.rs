@@ -5,19 +5,16 @@ mod printable;
 
 pub use printable::Printable;
 
+use crate::output::{self, CAPACITY};
 use digits::ROOM;
 use std::fmt::Arguments;
 use std::io::{self, Stdout, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-/// As much as a pipe holds.
-const CAPACITY: usize = 1 << 16;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Whether a printer from `Printer::stdout` is alive.
 static STDOUT_TAKEN: AtomicBool = AtomicBool::new(false);
 
-/// Buffered output, flushed when it is dropped, also by a panic, but not by `process::exit`.
-/// `write!` and `writeln!` work on it, and need no `unwrap`.
+/// Buffered output. `write!` and `writeln!` work on it, and need no `unwrap`.
 ///
 /// Any call that prints can end the program: quietly, with exit status 0, if the output is a closed
 /// pipe, and with status 1 and a line on standard error if writing fails in another way.
@@ -29,35 +26,41 @@ static STDOUT_TAKEN: AtomicBool = AtomicBool::new(false);
 /// ```
 pub struct Printer<W: Write = Stdout> {
     writer: W,
-    /// `buffer[..length]` is the text that `writer` has yet to get.
-    buffer: Box<[u8; CAPACITY]>,
+    /// Its first `length` bytes were printed since the last flush. Another thread may be reading
+    /// those, so no `&mut` may cover them.
+    buffer: Vec<u8>,
     length: usize,
     table: &'static digits::Table,
-    holds_stdout: bool,
+    /// How `Printer::stdout` flushes. As a pointer, it keeps that code out of other submissions.
+    flush_shared: Option<fn()>,
 }
 
 impl Printer {
-    /// Prints to standard output. Fails while another such printer is alive, as their text would
-    /// come out in the wrong order. For the same reason, [`flush`](Self::flush) before a `println!`.
+    /// Prints to standard output, in order with the [`buffered`](crate::buffered) macros. The text
+    /// is sent before a scanner waits for input, and when the program exits, so it needs no flush.
+    /// Fails while another such printer is alive.
     ///
     /// ```
     /// common::Printer::stdout().println("first");
     /// common::Printer::stdout().println("second");
     /// ```
     pub fn stdout() -> Self {
-        if STDOUT_TAKEN.swap(true, Relaxed) {
-            quit(format_args!(
-                "a second Printer::stdout(): pass the first one along"
-            ));
+        if STDOUT_TAKEN.swap(true, Ordering::Acquire) {
+            eprintln!("a second Printer::stdout(): pass the first one along, or use println!");
+            std::process::exit(1);
         }
         let mut printer = Self::new(io::stdout());
-        printer.holds_stdout = true;
+        printer.flush_shared = Some(|| output::standard_output().rewind());
+        // SAFETY: this is the only such printer. It only appends, and rewinds before it starts its
+        // buffer again or frees it.
+        unsafe { output::standard_output().watch(printer.buffer.as_ptr()) };
         printer
     }
 }
 
 impl<W: Write> Printer<W> {
-    /// Prints to `writer`, which needs no buffer of its own.
+    /// Prints to `writer`, which needs no buffer of its own. This printer flushes when it is
+    /// dropped, so call [`flush`](Self::flush) before `process::exit`.
     ///
     /// ```
     /// let mut text = Vec::new();
@@ -67,10 +70,10 @@ impl<W: Write> Printer<W> {
     pub fn new(writer: W) -> Self {
         Self {
             writer,
-            buffer: Box::new([0; CAPACITY]),
+            buffer: vec![0; CAPACITY],
             length: 0,
             table: digits::table(),
-            holds_stdout: false,
+            flush_shared: None,
         }
     }
 
@@ -114,9 +117,8 @@ impl<W: Write> Printer<W> {
             self.flush();
             return check(self.writer.write_all(bytes));
         }
-        let start = self.make_room(bytes.len());
-        self.buffer[start..][..bytes.len()].copy_from_slice(bytes);
-        self.length = start + bytes.len();
+        self.room(bytes.len()).copy_from_slice(bytes);
+        self.advance(bytes.len());
     }
 
     /// As [`print_bytes`](Self::print_bytes), and ends the line.
@@ -143,7 +145,7 @@ impl<W: Write> Printer<W> {
         check(Write::write_fmt(self, text));
     }
 
-    /// Sends on all that has been printed. An interactive solution calls it before each read.
+    /// Sends on all that has been printed.
     ///
     /// ```
     /// let mut out = common::Printer::stdout();
@@ -154,25 +156,40 @@ impl<W: Write> Printer<W> {
     pub fn flush(&mut self) {
         // Emptied first, so that if the writer panics, `drop` does not send the text again.
         let length = std::mem::take(&mut self.length);
+        if let Some(flush) = self.flush_shared {
+            return flush();
+        }
         check(self.writer.write_all(&self.buffer[..length]));
         check(self.writer.flush());
     }
 
-    /// Where `size` more bytes can go. Flushes the buffer unless it has that many to spare.
+    /// The next `size` bytes of the buffer, after a flush if it has too few to spare.
     #[inline]
-    fn make_room(&mut self, size: usize) -> usize {
+    fn room(&mut self, size: usize) -> &mut [u8] {
+        assert!(size <= CAPACITY);
         if self.length > CAPACITY - size {
             self.flush();
-            return 0;
         }
-        self.length
+        // SAFETY: these bytes lie in the buffer, and have not been published.
+        unsafe { std::slice::from_raw_parts_mut(self.buffer.as_mut_ptr().add(self.length), size) }
+    }
+
+    /// Counts the first `size` bytes of the room as printed.
+    #[inline]
+    fn advance(&mut self, size: usize) {
+        self.length += size;
+        if self.flush_shared.is_some() {
+            output::PUBLISHED.store(self.length, Ordering::Release);
+            if !output::CAN_WAIT {
+                self.flush();
+            }
+        }
     }
 
     #[inline]
     fn integer(&mut self, negative: bool, size: u64) {
-        let start = self.make_room(ROOM);
-        let room = &mut self.buffer[start..][..ROOM];
-        self.length = start + digits::spell(self.table, room, negative, size);
+        let length = digits::spell(self.table, self.room(ROOM), negative, size);
+        self.advance(length);
     }
 }
 
@@ -192,26 +209,17 @@ impl<W: Write> Write for Printer<W> {
 impl<W: Write> Drop for Printer<W> {
     fn drop(&mut self) {
         self.flush();
-        if self.holds_stdout {
-            STDOUT_TAKEN.store(false, Relaxed);
+        if self.flush_shared.is_some() {
+            STDOUT_TAKEN.store(false, Ordering::Release);
         }
     }
 }
 
-/// Ends the program if a write failed. A closed pipe only means that nobody wants the rest.
+/// Ends the program if a write failed.
 fn check(result: io::Result<()>) {
     if let Err(error) = result {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            // A panic that is unwinding keeps its status.
-            std::process::exit(if std::thread::panicking() { 101 } else { 0 });
-        }
-        quit(format_args!("cannot write the output: {error}"));
+        std::process::exit(output::report_failed_write(error));
     }
-}
-
-fn quit(message: Arguments) -> ! {
-    eprintln!("{message}");
-    std::process::exit(1)
 }
 
 #[cfg(test)]

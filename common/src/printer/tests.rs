@@ -195,6 +195,7 @@ fn standard_output_has_one_printer_at_a_time() {
         eprintln!("so far so good");
         Printer::stdout();
     });
-    let message = "so far so good\na second Printer::stdout(): pass the first one along\n";
+    let message =
+        "so far so good\na second Printer::stdout(): pass the first one along, or use println!\n";
     assert_eq!(ending, (Some(1), message.into()));
 }

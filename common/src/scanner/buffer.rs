@@ -125,6 +125,9 @@ impl<R: Read> Buffer<R> {
             self.bytes.resize(limit + MARGIN, 0);
         }
         while !self.finished {
+            if let Some(send_output) = crate::hook::BEFORE_READ.get() {
+                send_output();
+            }
             match self.reader.read(&mut self.bytes[self.end..limit]) {
                 Ok(count) if count > limit - self.end => {
                     self.fail(self.end, &"impossible count from the reader")
