@@ -97,8 +97,10 @@ impl Entry {
 
     /// The lock stays, as another command may be waiting for it.
     pub fn empty(&self) {
-        for file in [self.folder.join(STAMP), self.executable(), self.source()] {
-            fs::remove_file(file).ok();
+        for file in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            if file.file_name() != LOCK {
+                fs::remove_file(file.path()).ok();
+            }
         }
     }
 }

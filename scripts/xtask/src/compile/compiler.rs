@@ -1,5 +1,6 @@
 //! rustc, and the judge's command for it.
 
+use super::errors::{self, Diagnostic};
 use crate::bundle::FILE_NAME;
 use crate::workspace::Workspace;
 use anyhow::{anyhow, bail, ensure, Context, Result};
@@ -56,6 +57,11 @@ pub(super) fn arguments(edition: &str, checks: Checks) -> Vec<&str> {
     if checks.backtraces {
         arguments.retain(|&argument| argument != "-O");
         arguments.push("-Cdebuginfo=1");
+        if cfg!(target_os = "macos") {
+            // The default is a `.dSYM` folder, which is found only beside the executable. With
+            // this, a copy of the executable still leads to the object files in the cache.
+            arguments.push("-Csplit-debuginfo=unpacked");
+        }
     } else {
         // The same code in a tenth of the space.
         arguments.push("-Cstrip=symbols");
@@ -143,10 +149,11 @@ impl Compiler {
         folder: &Path,
         arguments: &[&str],
         lock: File,
-    ) -> Result<Result<(), String>> {
+    ) -> Result<Result<(), Vec<Diagnostic>>> {
         let output = self
             .command()
             .args(arguments)
+            .arg("--error-format=json")
             .current_dir(folder)
             .stdin(lock) // so that it stays held if this process is killed before rustc ends
             .output()
@@ -154,31 +161,20 @@ impl Compiler {
         if output.status.success() {
             return Ok(Ok(()));
         }
-        let messages = String::from_utf8_lossy(&output.stderr);
-        let is_error = |message: &&str| !message.starts_with("warning");
-        let errors: String = messages.split_inclusive("\n\n").filter(is_error).collect();
-        if output.status.code() == Some(1) && blames_the_source(&errors) {
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let errors = errors::parse(&stderr);
+        if output.status.code() == Some(1) && errors.iter().any(Diagnostic::is_about_the_source) {
             return Ok(Err(errors));
         }
-        bail!(
-            "rustc failed ({}), but not over the source. Is the disk full?\n{errors}",
+        ensure!(
+            !errors.is_empty(),
+            "rustc failed ({}). Is the disk full?\n{stderr}",
             output.status
+        );
+        bail!(
+            "rustc failed, but points to no line of the source. A full disk, a missing linker \
+            or an array of several gigabytes can cause this.\n{}",
+            errors::rendered(&errors)
         )
     }
-}
-
-/// A full disk, a missing linker and a crash of rustc give errors too, and those are no CE.
-fn blames_the_source(errors: &str) -> bool {
-    let place = format!("{FILE_NAME}:");
-    let without_a_place = [
-        "error[E",
-        "too big for",
-        "undefined reference",
-        "undefined symbol",
-        "Undefined symbols",
-        "relocation",
-        "unable to find library",
-        "cannot find -l",
-    ];
-    errors.contains(&place) || without_a_place.iter().any(|words| errors.contains(words))
 }

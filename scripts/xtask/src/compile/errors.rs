@@ -1,72 +1,158 @@
-//! Reads rustc's errors, to tell whether they come from the user's code or from what the bundler
-//! left out.
+//! rustc's errors, as `--error-format=json` gives them. Only their codes and places are examined.
 
-use crate::bundle::Listing;
+use crate::bundle::{Listing, FILE_NAME};
+use crate::workspace::Location;
+use serde::Deserialize;
+use std::path::Path;
 
-/// Mismatched types, wrong numbers of arguments, and the borrow checker. Missing code causes none
-/// of these.
-const NEVER_FROM_PRUNING: [&str; 10] = [
-    "E0061", "E0308", "E0382", "E0384", "E0499", "E0502", "E0505", "E0506", "E0596", "E0597",
-];
+/// A feature that this compiler has, but does not allow yet.
+const UNSTABLE_FEATURE: &str = "E0658";
 
-/// How rustc starts to say that a name is unknown.
-const UNKNOWN_NAME: [&str; 3] = [
-    "cannot find",
-    "no method named",
-    "no function or associated item named",
-];
-
-/// Whether more of the libraries might mend them.
-pub fn may_come_from_pruning(errors: &str) -> bool {
-    let is_unrelated = |headline: &str| {
-        headline.starts_with("error: aborting")
-            || NEVER_FROM_PRUNING
-                .iter()
-                .any(|code| headline.contains(code))
-    };
-    !has_syntax_error(errors) && !headlines(errors).all(is_unrelated)
+/// Why a program does not compile.
+#[derive(Debug)]
+pub struct BuildError {
+    /// They name the user's own files and lines.
+    pub messages: String,
+    pub need: Option<Need>,
 }
 
-pub fn has_syntax_error(errors: &str) -> bool {
-    headlines(errors).any(|headline| headline.starts_with("error: expected"))
+impl BuildError {
+    pub(super) fn saying(messages: String) -> Self {
+        Self {
+            messages,
+            need: None,
+        }
+    }
 }
 
-/// Whether they are about a name that would be just as unknown in `whole`.
-pub fn are_about_a_typo(errors: &str, whole: &Listing) -> bool {
-    // Without a glob, a lone name in the solution cannot be a library's.
-    let lone_names_are_own =
-        !whole.solution().contains("::*") && are_all_in_solution(errors, whole);
-    headlines(errors)
-        .filter(|headline| UNKNOWN_NAME.iter().any(|words| headline.contains(words)))
-        .any(|headline| {
-            let name = headline.split('`').nth(1).unwrap_or_default();
-            (lone_names_are_own && headline.ends_with("in this scope"))
-                || !has_word(whole.libraries(), name)
-        })
+impl std::fmt::Display for BuildError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(self.messages.trim_end())
+    }
 }
 
-fn headlines(errors: &str) -> impl Iterator<Item = &str> {
-    errors.lines().filter(|line| line.starts_with("error"))
+/// What the source needs from a newer Rust. The last of these includes the first.
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Need {
+    NewerCompiler,
+    LetChains,
 }
 
-fn has_word(text: &str, word: &str) -> bool {
-    let is_letter = |character: char| character.is_alphanumeric() || character == '_';
-    let mut starts = text.match_indices(word).map(|(start, _)| start);
-    starts.any(|start| {
-        !text[..start].ends_with(is_letter) && !text[start + word.len()..].starts_with(is_letter)
-    })
+/// A bundle that did not compile.
+pub struct Failure {
+    pub listing: Listing,
+    pub errors: Vec<Diagnostic>,
 }
 
-pub fn are_all_in_solution(errors: &str, listing: &Listing) -> bool {
-    let lines = listing.solution().lines().count();
-    let mut places = errors
-        .split("\nerror")
-        .filter_map(|error| error.split_once("--> "));
-    places.all(|(_, place)| {
-        let line = place
-            .split(':')
-            .nth(1)
-            .and_then(|number| number.parse::<usize>().ok());
-        line.is_some_and(|line| line <= lines)
-    })
+impl Failure {
+    pub fn to_error(&self) -> BuildError {
+        self.describe(&Vec::from_iter(&self.errors))
+    }
+
+    /// Leaves out the errors in library code that the program may not use: those that are neither
+    /// in its own folder nor shared with the `pruned` bundle. `None` if no error is left.
+    pub fn relevant_errors(&self, pruned: &Self, own_folder: &Location) -> Option<BuildError> {
+        let shared: Vec<String> = pruned
+            .errors
+            .iter()
+            .filter_map(|error| pruned.place(error))
+            .collect();
+        let is_relevant = |place: String| {
+            Path::new(&place).starts_with(own_folder.to_string()) || shared.contains(&place)
+        };
+        let errors = self.errors.iter();
+        let relevant: Vec<&Diagnostic> = errors
+            .filter(|error| self.place(error).is_some_and(is_relevant))
+            .collect();
+        (!relevant.is_empty()).then(|| self.describe(&relevant))
+    }
+
+    pub fn quotes_compact_code(&self) -> bool {
+        self.listing
+            .lines
+            .quotes_joined_line(&rendered(&self.errors))
+    }
+
+    /// The user's own file, line and column.
+    fn place(&self, error: &Diagnostic) -> Option<String> {
+        let span = error.span()?;
+        let place = format!("{FILE_NAME}:{}:{}", span.line_start, span.column_start);
+        Some(self.listing.lines.translate(&place))
+    }
+
+    fn describe(&self, errors: &[&Diagnostic]) -> BuildError {
+        let Listing { text, lines, .. } = &self.listing;
+        BuildError {
+            messages: lines.translate_diagnostics(&rendered(errors.iter().copied())),
+            need: errors.iter().filter_map(|error| error.need(text)).max(),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Diagnostic {
+    level: String,
+    code: Option<Code>,
+    spans: Vec<Span>,
+    rendered: String,
+}
+
+#[derive(Deserialize)]
+struct Code {
+    code: String,
+}
+
+#[derive(Deserialize)]
+struct Span {
+    file_name: String,
+    is_primary: bool,
+    line_start: u32,
+    column_start: u32,
+    byte_start: usize,
+    byte_end: usize,
+}
+
+/// The errors in what rustc wrote to standard error.
+pub fn parse(stderr: &str) -> Vec<Diagnostic> {
+    let lines = stderr.lines();
+    let all = lines.filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
+    all.filter(|diagnostic| diagnostic.level == "error")
+        .collect()
+}
+
+pub fn rendered<'a>(errors: impl IntoIterator<Item = &'a Diagnostic>) -> String {
+    errors.into_iter().map(|error| &*error.rendered).collect()
+}
+
+impl Diagnostic {
+    /// As opposed to the linker's failure, or the count of errors at the end.
+    pub fn is_about_the_source(&self) -> bool {
+        self.code.is_some() || !self.spans.is_empty()
+    }
+
+    fn span(&self) -> Option<&Span> {
+        let mut spans = self.spans.iter();
+        spans.find(|span| span.is_primary && span.file_name == FILE_NAME)
+    }
+
+    fn need(&self, source: &str) -> Option<Need> {
+        let code = self.code.as_ref().map(|code| &*code.code);
+        match code {
+            None | Some(UNSTABLE_FEATURE) if self.span()?.is_chained_let(source)? => {
+                Some(Need::LetChains)
+            }
+            Some(UNSTABLE_FEATURE) => Some(Need::NewerCompiler),
+            _ => None,
+        }
+    }
+}
+
+impl Span {
+    /// Whether it is the `let` in `if let Some(x) = a && x > 0`.
+    fn is_chained_let(&self, source: &str) -> Option<bool> {
+        let before = source.get(..self.byte_start)?.trim_end();
+        let own = source.get(self.byte_start..self.byte_end)?;
+        let after = source.get(self.byte_end..)?.trim_start();
+        Some(own.starts_with("let ") && (before.ends_with("&&") || after.starts_with("&&")))
+    }
 }

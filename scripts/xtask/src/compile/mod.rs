@@ -10,12 +10,14 @@ mod errors;
 mod trim;
 
 pub use compiler::{judge_arguments, Checks, Compiler};
+pub use errors::{BuildError, Need};
 
-use crate::bundle::{bundle, CompileError, Inputs, Keep, Layout, LineMap, Listing, Request};
+use crate::bundle::{bundle, Inputs, Keep, Layout, LineMap, Listing, Request};
 use crate::problem::{Helper, Problem, ProblemId, Source};
 use crate::workspace::{Location, Workspace};
 use anyhow::{Context, Result};
 use cache::{Cached, Entry, Stamp};
+use errors::{Diagnostic, Failure};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,8 +25,6 @@ use std::sync::Mutex;
 use tempfile::TempPath;
 
 const SUBMISSION: &str = "submission";
-/// Up to this many bytes, even a typo gets a second try, where rustc can suggest what was left out.
-const QUICK_TO_COMPILE: usize = 64 * 1024;
 
 /// What to build.
 pub struct Recipe {
@@ -103,7 +103,11 @@ impl Built {
     pub fn link_into(self, folder: &Path) -> Result<Program> {
         let cached = self.entry.executable();
         let link = |link: &Path| {
-            fs::hard_link(&cached, link).or_else(|_| fs::copy(&cached, link).map(drop))
+            // macOS sometimes kills a program that is run through a fresh hard link.
+            if cfg!(target_os = "macos") || fs::hard_link(&cached, link).is_err() {
+                fs::copy(&cached, link)?;
+            }
+            Ok(())
         };
         let executable = tempfile::Builder::new()
             .prefix("Main")
@@ -131,7 +135,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The inner error is the fault of the user's Rust. The outer one is the command's.
-    pub fn build(&self, recipe: &Recipe) -> Result<Result<Built, CompileError>> {
+    pub fn build(&self, recipe: &Recipe) -> Result<Result<Built, BuildError>> {
         let entry = Entry::lock(self.workspace.cache().join(&recipe.name))?;
         let method = self.method(recipe)?;
         let outdated = match entry.read(&method) {
@@ -166,7 +170,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Builds a program, and links it into `folder`.
-    pub fn program(&self, recipe: &Recipe, folder: &Path) -> Result<Result<Program, CompileError>> {
+    pub fn program(&self, recipe: &Recipe, folder: &Path) -> Result<Result<Program, BuildError>> {
         match self.build(recipe)? {
             Ok(built) => built.link_into(folder).map(Ok),
             Err(error) => Ok(Err(error)),
@@ -212,67 +216,69 @@ impl<'a> Builder<'a> {
         Ok(cached.stamp.compiler == self.compiler.version()?)
     }
 
-    /// A macro can hide what it needs from the bundler. So after a compile error that missing code
-    /// could explain, this tries again with the whole of each library.
+    /// A macro can hide what it needs from the bundler. So after a compile error, this tries once
+    /// more with the whole of each library.
     fn bundle_and_compile(
         &self,
         recipe: &Recipe,
         entry: &Entry,
         outdated: Option<&Cached>,
         inputs: &mut Inputs,
-    ) -> Result<Result<(Listing, Keep), CompileError>> {
-        let needed = match bundle(&request(recipe, Keep::Needed, recipe.layout), inputs)? {
+    ) -> Result<Result<(Listing, Keep), BuildError>> {
+        let listing = match bundle(&request(recipe, Keep::Needed, recipe.layout), inputs)? {
             Ok(listing) => listing,
-            Err(error) => return Ok(Err(error)),
+            Err(error) => return Ok(Err(BuildError::saying(error.to_string()))),
         };
-        needed.check_size()?;
-        let Err(errors) = self.compile(recipe, entry, outdated, &needed)? else {
-            return Ok(Ok((needed, Keep::Needed)));
+        listing.check_size()?;
+        let Err(errors) = self.compile(recipe, entry, outdated, &listing)? else {
+            return Ok(Ok((listing, Keep::Needed)));
         };
-        let mut failure = Failure {
-            listing: needed,
-            keep: Keep::Needed,
-            errors,
+        let first = Failure { listing, errors };
+
+        // Most often the fault is the user's, so this try has a layout that rustc can quote.
+        let whole = bundle(&request(recipe, Keep::Everything, Layout::Readable), inputs);
+        let Ok(Ok(listing)) = whole else {
+            return Ok(Err(self.legible(recipe, entry, first, inputs)?));
         };
-        if let Some(whole) = second_try(recipe, &failure, inputs) {
-            let Err(errors) = self.compile(recipe, entry, None, &whole)? else {
-                return Ok(Ok((whole, Keep::Everything)));
-            };
-            // These are surely real, but any in a library may be in code that the solution does not use.
-            // A syntax error there, though, can hide the very item that was missed.
-            let hides_an_item = errors::has_syntax_error(&errors)
-                && !errors::are_about_a_typo(&failure.errors, &whole);
-            if hides_an_item || errors::are_all_in_solution(&errors, &whole) {
-                failure = Failure {
+        let Err(errors) = self.compile(recipe, entry, None, &listing)? else {
+            let whole = bundle(&request(recipe, Keep::Everything, recipe.layout), inputs)??;
+            whole.check_size()?;
+            return Ok(match self.compile(recipe, entry, None, &whole)? {
+                Ok(()) => Ok((whole, Keep::Everything)),
+                Err(errors) => Err(Failure {
                     listing: whole,
-                    keep: Keep::Everything,
                     errors,
-                };
-            }
+                }
+                .to_error()),
+            });
+        };
+        let second = Failure { listing, errors };
+        if let Some(error) = second.relevant_errors(&first, &recipe.source.folder) {
+            return Ok(Err(error));
         }
-        Ok(Err(self.explain(recipe, entry, failure, inputs)?))
+        // Either the library's errors hide the program's own, or they made the bundler miss an item.
+        let mut error = self.legible(recipe, entry, first, inputs)?;
+        error.messages += "With the whole of each library, the errors are:\n\n";
+        error.messages += &second.to_error().messages;
+        Ok(Err(error))
     }
 
     /// Where rustc has quoted compact code, it is asked again about the same code as it was written.
-    fn explain(
+    fn legible(
         &self,
         recipe: &Recipe,
         entry: &Entry,
-        Failure {
-            listing,
-            keep,
-            errors,
-        }: Failure,
+        failure: Failure,
         inputs: &mut Inputs,
-    ) -> Result<CompileError> {
-        if listing.lines.quotes_joined_line(&errors) {
-            if let Ok(readable) = bundle(&request(recipe, keep, Layout::Readable), inputs)? {
-                if let Err(errors) = self.compile(recipe, entry, None, &readable)? {
-                    return Ok(CompileError(readable.lines.translate_diagnostics(&errors)));
+    ) -> Result<BuildError> {
+        if failure.quotes_compact_code() {
+            if let Ok(listing) = bundle(&request(recipe, Keep::Needed, Layout::Readable), inputs)? {
+                if let Err(errors) = self.compile(recipe, entry, None, &listing)? {
+                    return Ok(Failure { listing, errors }.to_error());
                 }
             }
         }
-        Ok(CompileError(listing.lines.translate_diagnostics(&errors)))
+        Ok(failure.to_error())
     }
 
     /// Leaves the listing and its executable in the entry, unless they are there already.
@@ -283,7 +289,7 @@ impl<'a> Builder<'a> {
         entry: &Entry,
         outdated: Option<&Cached>,
         listing: &Listing,
-    ) -> Result<Result<(), String>> {
+    ) -> Result<Result<(), Vec<Diagnostic>>> {
         if let Some(outdated) = outdated {
             if outdated.text == listing.text && self.is_by_this_compiler(outdated)? {
                 return Ok(Ok(()));
@@ -297,13 +303,6 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// A bundle that did not compile.
-struct Failure {
-    listing: Listing,
-    keep: Keep,
-    errors: String,
-}
-
 fn request(recipe: &Recipe, keep: Keep, layout: Layout) -> Request<'_> {
     Request {
         manifest: recipe.source.manifest.path(),
@@ -312,20 +311,6 @@ fn request(recipe: &Recipe, keep: Keep, layout: Layout) -> Request<'_> {
         keep,
         layout,
     }
-}
-
-/// The bundle with everything in it, if that stands a chance.
-fn second_try(recipe: &Recipe, failure: &Failure, inputs: &mut Inputs) -> Option<Listing> {
-    if !errors::may_come_from_pruning(&failure.errors) {
-        return None;
-    }
-    let whole = bundle(&request(recipe, Keep::Everything, recipe.layout), inputs)
-        .ok()?
-        .ok()?;
-    whole.check_size().ok()?;
-    let is_worth_the_wait =
-        whole.text.len() <= QUICK_TO_COMPILE || !errors::are_about_a_typo(&failure.errors, &whole);
-    (is_worth_the_wait && whole.text != failure.listing.text).then_some(whole)
 }
 
 fn bundled(recipe: &Recipe, entry: &Entry, cached: Cached) -> Bundled {

@@ -5,8 +5,8 @@ use super::ruling::Ruling;
 use super::{
     input_file, interactor, limits, solutions_call, Arbiter, Case, Crash, Finding, Judge, Judgement,
 };
-use crate::bundle::{CompileError, FILE_NAME};
-use crate::compile::{Builder, Checks, Program, Recipe};
+use crate::bundle::FILE_NAME;
+use crate::compile::{BuildError, Builder, Checks, Program, Recipe};
 use crate::process::{Limits, Output, Runner, Spec, Transcript, MEGABYTE};
 use anyhow::Result;
 use std::collections::hash_map::{Entry, HashMap};
@@ -49,7 +49,7 @@ pub struct Overflow {
 pub struct Debugger<'a> {
     builder: &'a Builder<'a>,
     judge: &'a Judge<'a>,
-    builds: HashMap<Checks, Result<Program, CompileError>>,
+    builds: HashMap<Checks, Result<Program, BuildError>>,
 }
 
 /// What a run wrote to standard error, in the terms of the user's own files.
@@ -254,7 +254,7 @@ impl<'a> Debugger<'a> {
         Ok(Some(Replay::DidNotRecur))
     }
 
-    fn build(&mut self, runner: &Runner, checks: Checks) -> Result<&Result<Program, CompileError>> {
+    fn build(&mut self, runner: &Runner, checks: Checks) -> Result<&Result<Program, BuildError>> {
         Ok(match self.builds.entry(checks) {
             Entry::Occupied(built) => built.into_mut(),
             Entry::Vacant(place) => {

@@ -13,8 +13,7 @@ pub use finding::{Crash, Finding, HelperFailure, HelperFault, Verdict};
 pub use live::{run_live, LiveBuild, LiveRun};
 pub use panic::without_panic_noise;
 
-use crate::bundle::CompileError;
-use crate::compile::{Builder, Checks, Program, Recipe};
+use crate::compile::{BuildError, Builder, Checks, Program, Recipe};
 use crate::problem::samples::Sample;
 use crate::problem::{Helper, Problem, Settings};
 use crate::process::{Limits, Outcome, Runner, Spec, MEGABYTE};
@@ -49,9 +48,9 @@ pub enum Arbiter {
 }
 
 pub enum Uncompilable {
-    Solution(CompileError),
+    Solution(BuildError),
     /// That is the command's error, not a CE.
-    Helper(Location, CompileError),
+    Helper(Location, BuildError),
 }
 
 pub struct Judge<'a> {

@@ -109,6 +109,7 @@ impl Helper {
 #[derive(Clone)]
 pub struct Source {
     pub main: Location,
+    pub folder: Location,
     pub manifest: Location,
     pub edition: String,
 }
@@ -169,6 +170,7 @@ impl<'a> Problem<'a> {
     pub fn source(&self, file: &str) -> Source {
         Source {
             main: self.folder().join(file),
+            folder: self.folder(),
             manifest: manifest_of(self.workspace, &self.id),
             edition: self.edition.clone(),
         }

@@ -3,7 +3,7 @@
 use super::diagnosis::panic_caller;
 use super::text::{excerpt, line, printable, section, INDENT, MESSAGE_LINES};
 use super::{Report, GREEN, RED};
-use crate::compile::Bundled;
+use crate::compile::{Bundled, Need};
 use crate::judge::{
     without_panic_noise, Case, Crash, Finding, HelperFailure, HelperFault, Judgement, LiveBuild,
     LiveRun, Uncompilable, Verdict,
@@ -141,22 +141,30 @@ impl Report<'_> {
     }
 
     pub fn uncompilable(self, failure: &Uncompilable) -> String {
-        match failure {
+        let (heading, error) = match failure {
             Uncompilable::Solution(error) => {
                 let badge = self.badge(Some(Verdict::CE));
-                format!(
-                    "  {}\n{}",
-                    badge.trim_end(),
-                    excerpt(&error.to_string(), MESSAGE_LINES, "")
-                )
+                (format!("  {}", badge.trim_end()), error)
             }
             Uncompilable::Helper(source, error) => {
-                format!(
-                    "error: cannot build {source}:\n{}",
-                    excerpt(&error.to_string(), MESSAGE_LINES, "")
-                )
+                (format!("error: cannot build {source}:"), error)
             }
-        }
+        };
+        let advice = match error.need {
+            Some(Need::LetChains) => {
+                "A let chain needs `edition = \"2024\"` and `rust-version = \"1.88\"` in the \
+                problem's Cargo.toml, and a compiler that new.\n"
+            }
+            Some(Need::NewerCompiler) => {
+                "This compiler does not allow that feature yet. If a newer one does, set \
+                `rust-version` in the problem's Cargo.toml to that version.\n"
+            }
+            None => "",
+        };
+        format!(
+            "{heading}\n{}{advice}",
+            excerpt(&error.messages, MESSAGE_LINES, "")
+        )
     }
 
     /// Mostly nothing.
