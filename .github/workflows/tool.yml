@@ -44,6 +44,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          submodules: recursive
       # A fixed version, so that a new release's lints cannot fail it.
       - run: rustup toolchain install 1.95.0 --profile minimal --component rustfmt,clippy --no-self-update
       # The full-disk test mounts a small file system in a namespace of its own.

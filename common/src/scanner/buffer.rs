@@ -16,6 +16,8 @@ pub struct Buffer<R> {
     reader: R,
     /// What failures call the input.
     pub name: &'static str,
+    /// The exit status when the input is not what was asked for.
+    pub status: i32,
     /// The data is `bytes[MARGIN..end]`. The byte before it is the one that came before it in the
     /// input, or a space. Zeros follow it, so that a token at its end looks unfinished.
     bytes: Vec<u8>,
@@ -41,6 +43,7 @@ impl<R: Read> Buffer<R> {
         Self {
             reader,
             name: "input",
+            status: 1,
             bytes,
             end: MARGIN,
             first_line: 1,
@@ -130,12 +133,12 @@ impl<R: Read> Buffer<R> {
             }
             match self.reader.read(&mut self.bytes[self.end..limit]) {
                 Ok(count) if count > limit - self.end => {
-                    self.fail(self.end, &"impossible count from the reader")
+                    self.stop(1, self.end, &"impossible count from the reader")
                 }
                 Ok(0) => self.finished = true,
                 Ok(count) => self.end += count,
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) => self.fail(self.end, &error),
+                Err(error) => self.stop(1, self.end, &error),
             }
             if self.started || !BOM.starts_with(&self.bytes[MARGIN..self.end]) {
                 break;
@@ -171,7 +174,8 @@ impl<R: Read> Buffer<R> {
             let more = if span.len() > 40 { "..." } else { "" };
             found = format!("{:?}{more}", &*String::from_utf8_lossy(shown));
         }
-        self.fail(
+        self.stop(
+            self.status,
             span.start,
             &format_args!("expected {expected}, found {found}"),
         )
@@ -179,12 +183,11 @@ impl<R: Read> Buffer<R> {
 
     /// Ends the program, naming the line that holds the byte `at`.
     #[cold]
-    pub fn fail(&self, at: usize, cause: &dyn Display) -> ! {
-        quit(format_args!(
-            "{} line {}: {cause}",
-            self.name,
-            self.line_at(at)
-        ))
+    pub fn stop(&self, status: i32, at: usize, cause: &dyn Display) -> ! {
+        quit(
+            status,
+            format_args!("{} line {}: {cause}", self.name, self.line_at(at)),
+        )
     }
 
     /// The number of the line that holds the byte `at`.
@@ -208,11 +211,11 @@ pub fn is_space(byte: u8) -> bool {
     byte <= b' ' && matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
-/// Ends the program with exit status 1. The unit tests get a panic instead, which they can catch.
-pub fn quit(message: Arguments) -> ! {
+/// Ends the program. The unit tests get a panic instead, which they can catch.
+pub fn quit(status: i32, message: Arguments) -> ! {
     if cfg!(test) {
         panic!("{message}");
     }
     eprintln!("{message}");
-    std::process::exit(1)
+    std::process::exit(status)
 }

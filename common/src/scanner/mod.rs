@@ -31,6 +31,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const SLOTS: usize = 1024;
 /// In place of an integer: junk, a rare form such as `+1`, or a token that has not been parsed.
 const NOT_PLAIN: i64 = i64::MIN;
+/// The exit status by which a checker or an interactor tells the scripts that the test's input is
+/// at fault, and not the solution. The scripts name that file in `BOJ_TEST_INPUT`.
+const MALFORMED_TEST: i32 = 65;
 
 /// Reads whitespace-separated input, and never waits for bytes that it does not need.
 ///
@@ -70,9 +73,10 @@ impl Scanner {
     pub fn stdin() -> Self {
         static MADE: AtomicBool = AtomicBool::new(false);
         if MADE.swap(true, Ordering::Relaxed) {
-            quit(format_args!(
-                "a second Scanner::stdin(): pass the first one along"
-            ));
+            quit(
+                1,
+                format_args!("a second Scanner::stdin(): pass the first one along"),
+            );
         }
         Self::new(std::io::stdin())
     }
@@ -86,11 +90,15 @@ impl Scanner<std::fs::File> {
     /// ```
     pub fn open(path: impl AsRef<std::path::Path>) -> Self {
         let path = path.as_ref();
-        let file = std::fs::File::open(path)
-            .unwrap_or_else(|error| quit(format_args!("cannot open {}: {error}", path.display())));
+        let file = std::fs::File::open(path).unwrap_or_else(|error| {
+            quit(1, format_args!("cannot open {}: {error}", path.display()))
+        });
         let name = path.file_name().unwrap_or(path.as_os_str());
         let mut scanner = Self::new(file);
         scanner.buffer.name = name.to_string_lossy().into_owned().leak();
+        if std::env::var_os("BOJ_TEST_INPUT").is_some_and(|input| input == path) {
+            scanner.buffer.status = MALFORMED_TEST;
+        }
         scanner
     }
 }
@@ -165,7 +173,7 @@ impl<R: Read> Scanner<R> {
     ) -> T {
         let value: T = self.read();
         if !range.contains(&value) {
-            self.fail(format_args!(
+            self.refuse(format_args!(
                 "expected a value from {} to {}, found {value}",
                 range.start(),
                 range.end()
@@ -198,7 +206,7 @@ impl<R: Read> Scanner<R> {
         // Unlike `all`, a fold vectorises.
         if !row.iter().fold(true, |all, &cell| all & allowed(cell)) {
             let column = row.iter().take_while(|&&cell| allowed(cell)).count();
-            self.fail(format_args!(
+            self.refuse(format_args!(
                 "unknown cell '{}' in column {}",
                 row[column].escape_ascii(),
                 column + 1
@@ -265,7 +273,14 @@ impl<R: Read> Scanner<R> {
     /// ```
     #[inline]
     pub fn fail(&self, cause: impl std::fmt::Display) -> ! {
-        self.buffer.fail(self.cursor() - 1, &cause)
+        self.buffer.stop(1, self.cursor() - 1, &cause)
+    }
+
+    /// Ends the program because what was read last fails one of the scanner's own checks.
+    #[inline]
+    fn refuse(&self, cause: std::fmt::Arguments) -> ! {
+        self.buffer
+            .stop(self.buffer.status, self.cursor() - 1, &cause)
     }
 
     /// The first byte that has not been read.

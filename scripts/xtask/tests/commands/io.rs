@@ -263,3 +263,33 @@ fn a_glob_leaves_println_to_std_and_a_reader_gets_no_printer() {
     let submission = workspace.expect("bundle 1", 0, &["struct Scanner"]);
     assert!(!submission.contains("Printer") && !submission.contains("standard_output"));
 }
+
+#[test]
+fn only_the_scanners_own_checks_blame_the_tests_input() {
+    let workspace = Workspace::solving(
+        r#"let mut file = common::Scanner::open("data");
+        match common::Scanner::stdin().token() {
+            "junk" => _ = file.read::<(u8, u8)>(),
+            "range" => _ = file.read_in(1..=5),
+            "row" => _ = file.row(1, |_| false),
+            _ => file.fail("the checker's own reason"),
+        }"#,
+    );
+    workspace.put("data", "7 x\n");
+    for (call, test_input, status) in [
+        ("junk", "data", 65),
+        ("range", "data", 65),
+        ("row", "data", 65),
+        ("fail", "data", 1),
+        ("junk", "other", 1),
+    ] {
+        workspace.put("input", call);
+        let mut run = workspace.command("cargo run --quiet -p boj1");
+        run.stdin(File::open(workspace.root.join("input")).unwrap());
+        expect(
+            run.env("BOJ_TEST_INPUT", test_input),
+            status,
+            &["data line 1"],
+        );
+    }
+}
