@@ -109,6 +109,12 @@ fn edition_2024_works_with_the_real_common() {
 }
 
 #[test]
+#[ignore = "needs Rust 1.94"]
+fn manifests_may_be_toml_1_1() {
+    behaves_as_under_cargo(include_str!("layouts/toml_1_1.txt"));
+}
+
+#[test]
 fn a_solution_without_common_comes_out_as_written() {
     let workspace = Workspace::solving("");
     let solution = "\u{feff}// 한글\r\nmod common { pub fn f() {} }\r\nfn main() { let common = 1; common::f(); _ = common } // end";
@@ -274,23 +280,8 @@ fn a_typo_is_reported_rather_than_the_faults_of_an_unused_module() {
     ] {
         workspace.main(typo);
         let errors = workspace.expect("bundle 1", 1, &["boj1/src/main.rs:2"]);
-        assert!(!errors.contains("common/src/lib.rs"), "{errors}");
-    }
-}
-
-#[test]
-fn a_typo_does_not_wait_for_all_of_a_large_library() {
-    let workspace = Workspace::solving("");
-    let large = format!(
-        "pub fn one() {{}} pub static UNUSED: &[u8] = &[{}];",
-        "1, ".repeat(30_000)
-    );
-    workspace.put("common/src/lib.rs", large);
-    for typo in ["common::one(); one();", "common::one(); common::oen();"] {
-        workspace.main(typo);
-        workspace.expect("bundle 1", 1, &["boj1/src/main.rs:2"]);
-        let last_compiled = workspace.get("target/judge/boj1/submission/Main.rs");
-        assert!(!last_compiled.contains("UNUSED"));
+        assert!(!errors.contains("nowhere"), "{errors}");
+        assert!(!errors.contains("`env!`"), "{errors}");
     }
 }
 

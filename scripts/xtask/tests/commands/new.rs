@@ -152,7 +152,7 @@ fn the_listener_takes_problems_and_survives_bad_requests() {
     assert!(!workspace.has("boj5"));
 
     post(extension, &problem(url, false, &["0\n"]), "200 OK");
-    let manifest: toml::Value = workspace.get("boj5/Cargo.toml").parse().unwrap();
+    let manifest: toml::Table = workspace.get("boj5/Cargo.toml").parse().unwrap();
     assert_eq!(
         manifest["package"]["metadata"]["judge"]["title"].as_str(),
         Some(title)
