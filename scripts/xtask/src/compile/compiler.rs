@@ -29,7 +29,7 @@ impl Checks {
     pub const DEBUG: Self = Self {
         assertions: true,
         overflow: true,
-        backtraces: false,
+        backtraces: true,
     };
 
     /// A name for each combination, for its place in the cache.

@@ -1,12 +1,13 @@
 //! Runs a failing case again in other ways, to show what the judge's build hides.
 
-use super::panic::{without_panic_noise, Panic};
-use super::ruling::Ruling;
+use super::panic::{without_panic_noise, Panic, BACKTRACE_HEADING};
 use super::{
-    input_file, interactor, limits, solutions_call, Arbiter, Case, Crash, Finding, Judge, Judgement,
+    input_file, interactor, is_in_solution, limits, solutions_call, Arbiter, Case, Finding, Judge,
+    Judgement, Verdict,
 };
 use crate::bundle::FILE_NAME;
 use crate::compile::{BuildError, Builder, Checks, Program, Recipe};
+use crate::problem::Problem;
 use crate::process::{Limits, Output, Runner, Spec, Transcript, MEGABYTE};
 use anyhow::Result;
 use std::collections::hash_map::{Entry, HashMap};
@@ -15,6 +16,9 @@ use xtask_text::without_final_blank_lines;
 
 /// A solution that draws random numbers may need several dialogues to fail again.
 const LONGEST_REPLAY: Duration = Duration::from_secs(2);
+/// What a build with checks may take, in multiples of the time limit.
+const OPTIMISED_SLACK: u32 = 3;
+const UNOPTIMISED_SLACK: u32 = 20;
 
 #[derive(Default)]
 pub struct Diagnosis {
@@ -52,14 +56,15 @@ pub struct Debugger<'a> {
     builds: HashMap<Checks, Result<Program, BuildError>>,
 }
 
-/// What a run wrote to standard error, in the terms of the user's own files.
+/// A run of another build, in the terms of the user's own files.
 #[derive(Default)]
 struct Rerun {
     stderr: String,
     before_panic: String,
+    panic_place: Option<String>,
+    /// The solution's line that led to the panic, if that was in other code.
+    panic_caller: Option<String>,
     overflow: Option<Overflow>,
-    overflow_is_in_std: bool,
-    frames: Vec<String>,
 }
 
 impl<'a> Debugger<'a> {
@@ -85,24 +90,29 @@ impl<'a> Debugger<'a> {
         diagnosis.replay = self.replay(runner, case, finding)?;
         diagnosis.passes_without_final_blank_lines =
             finding.is_failure() && self.passes_shortened(runner, case)?;
-        if matches!(finding, Finding::Crash(Crash::Panic)) {
-            diagnosis.panic_caller = self.panic_caller(runner, case, &judgement.outcome.stderr)?;
-        }
-        let would_be_slow = finding.is_over_a_limit() || matches!(finding, Finding::Deadlock);
-        if self.has_debug_code() || !would_be_slow {
+        if self.has_debug_code() || !has_run_out(finding) {
             self.add_debug_run(runner, case, judgement, &mut diagnosis)?;
         }
         Ok(diagnosis)
     }
 
-    /// The first integer overflow on this input.
+    /// The first integer overflow on an input that the judge's build gets through.
     pub fn overflow(&mut self, runner: &mut Runner, input: &str) -> Result<Option<Overflow>> {
-        let checks = Checks {
+        let mut checks = Checks {
             overflow: true,
             ..Checks::default()
         };
-        let rerun = self.rerun(runner, input, checks)?;
-        self.trace_overflow(runner, input, checks, rerun)
+        let found = self.rerun(runner, input, checks, OPTIMISED_SLACK)?.overflow;
+        match &found {
+            Some(overflow) if !is_in_solution(self.judge.problem, &overflow.place) => {
+                checks.backtraces = true;
+                Ok(self
+                    .rerun(runner, input, checks, UNOPTIMISED_SLACK)?
+                    .overflow
+                    .or(found))
+            }
+            _ => Ok(found),
+        }
     }
 
     fn has_debug_code(&self) -> bool {
@@ -113,6 +123,7 @@ impl<'a> Debugger<'a> {
             .contains("debug_assertions")
     }
 
+    /// One debug build shows everything, unless an overflow stops it before it has shown the rest.
     fn add_debug_run(
         &mut self,
         runner: &mut Runner,
@@ -124,89 +135,36 @@ impl<'a> Debugger<'a> {
             diagnosis.debug_build_error = Some(error.to_string());
             return Ok(());
         }
-        let checked = self.rerun(runner, &case.input, Checks::DEBUG)?;
-        let debug_output = self.whole_debug_output(runner, &case.input, &checked)?;
-        let already_shown = without_panic_noise(&judgement.outcome.stderr);
-        if !already_shown.starts_with(&without_panic_noise(&debug_output)) {
-            diagnosis.debug_output = debug_output;
+        let judged_stderr = &judgement.outcome.stderr;
+        let judged_panic = Panic::find(judged_stderr).map(|panic| panic.place);
+        let slack = if has_run_out(&judgement.finding) {
+            1
+        } else {
+            UNOPTIMISED_SLACK
+        };
+        let mut rerun = self.rerun(runner, &case.input, Checks::DEBUG, slack)?;
+
+        // Where the judge's build panics too, as in `strict_add` or `MIN / -1`, nothing wraps.
+        if rerun.overflow.is_some() && rerun.panic_place.as_deref() != judged_panic {
+            diagnosis.overflow = rerun.overflow.take();
+            rerun.stderr.clone_from(&rerun.before_panic);
+            let lacks_a_caller =
+                judged_panic.is_some_and(|place| !is_in_solution(self.judge.problem, place));
+            if self.has_debug_code() || lacks_a_caller {
+                let wrapping = Checks {
+                    overflow: false,
+                    ..Checks::DEBUG
+                };
+                rerun = self.rerun(runner, &case.input, wrapping, slack)?;
+            }
         }
-        diagnosis.overflow = self.trace_overflow(runner, &case.input, Checks::DEBUG, checked)?;
+        if rerun.panic_place.as_deref() == judged_panic {
+            diagnosis.panic_caller = rerun.panic_caller;
+        }
+        if !without_panic_noise(judged_stderr).starts_with(&without_panic_noise(&rerun.stderr)) {
+            diagnosis.debug_output = rerun.stderr;
+        }
         Ok(())
-    }
-
-    /// What the debug build writes to standard error, short of an overflow's panic.
-    fn whole_debug_output(
-        &mut self,
-        runner: &mut Runner,
-        input: &str,
-        checked: &Rerun,
-    ) -> Result<String> {
-        if checked.overflow.is_none() {
-            return Ok(checked.stderr.clone());
-        }
-        if !self.has_debug_code() {
-            return Ok(checked.before_panic.clone());
-        }
-        // The overflow stopped that run, and `debug!` may have had more to say.
-        let wrapping = Checks {
-            overflow: false,
-            ..Checks::DEBUG
-        };
-        Ok(self.rerun(runner, input, wrapping)?.stderr)
-    }
-
-    /// Finds the user's lines behind an overflow that is not in the solution itself.
-    fn trace_overflow(
-        &mut self,
-        runner: &mut Runner,
-        input: &str,
-        checks: Checks,
-        rerun: Rerun,
-    ) -> Result<Option<Overflow>> {
-        let Some(mut overflow) = rerun.overflow else {
-            return Ok(None);
-        };
-        if self.is_in_solution(&overflow.place) {
-            return Ok(Some(overflow));
-        }
-        let frames = self.backtrace(runner, input, checks)?;
-        if let Some(innermost) = frames.first().filter(|_| rerun.overflow_is_in_std) {
-            overflow.place.clone_from(innermost);
-        }
-        if !self.is_in_solution(&overflow.place) {
-            overflow.caller = solutions_call(self.judge.problem, frames);
-        }
-        Ok(Some(overflow))
-    }
-
-    fn panic_caller(
-        &mut self,
-        runner: &mut Runner,
-        case: &Case,
-        stderr: &str,
-    ) -> Result<Option<String>> {
-        if Panic::find(stderr).map_or(true, |panic| self.is_in_solution(panic.place)) {
-            return Ok(None);
-        }
-        let frames = self.backtrace(runner, &case.input, Checks::default())?;
-        Ok(solutions_call(self.judge.problem, frames))
-    }
-
-    fn backtrace(
-        &mut self,
-        runner: &mut Runner,
-        input: &str,
-        checks: Checks,
-    ) -> Result<Vec<String>> {
-        let checks = Checks {
-            backtraces: true,
-            ..checks
-        };
-        Ok(self.rerun(runner, input, checks)?.frames)
-    }
-
-    fn is_in_solution(&self, place: &str) -> bool {
-        super::is_in_solution(self.judge.problem, place)
     }
 
     /// Blank lines at the end of an input may be data, or an editor's doing.
@@ -243,8 +201,7 @@ impl<'a> Debugger<'a> {
                 interactor::dialogue(runner, program, solution.clone(), &case.input)?;
             dialogue.is_recorded = true;
             let conversation = runner.converse(dialogue)?;
-            let ruling = Ruling::of(&conversation.interactor);
-            if interactor::finding(&conversation, ruling, program).verdict() == expected {
+            if interactor::finding(&conversation, program).verdict() == expected {
                 return Ok(Some(match judged {
                     Finding::Deadlock => Replay::Stuck(conversation.transcript),
                     _ => Replay::Recorded(conversation.transcript),
@@ -264,15 +221,20 @@ impl<'a> Debugger<'a> {
         })
     }
 
-    fn rerun(&mut self, runner: &mut Runner, input: &str, checks: Checks) -> Result<Rerun> {
+    fn rerun(
+        &mut self,
+        runner: &mut Runner,
+        input: &str,
+        checks: Checks,
+        slack: u32,
+    ) -> Result<Rerun> {
         let judge = self.judge;
         let Ok(program) = self.build(runner, checks)? else {
             return Ok(Rerun::default());
         };
-        let slowdown = if checks.backtraces { 20 } else { 3 };
         let limits = Limits {
             file_bytes: 16 * MEGABYTE,
-            ..Limits::GENEROUS.with_time(slowdown * judge.problem.settings.time_limit())
+            ..Limits::GENEROUS.with_time(slack * judge.problem.settings.time_limit())
         };
         let mut spec = Spec::new(&program.executable, limits);
         spec.output = Output::Discarded;
@@ -289,30 +251,42 @@ impl<'a> Debugger<'a> {
                 runner.run(&spec.reading(&input_file(runner, input)?))?
             }
         };
-        Ok(Rerun::read(&outcome.stderr, program))
+        Ok(Rerun::read(&outcome.stderr, program, judge.problem))
     }
 }
 
+/// Out of time or memory. Another run would take long, and end in the same way.
+fn has_run_out(finding: &Finding) -> bool {
+    matches!(finding.verdict(), Some(Verdict::TLE | Verdict::MLE))
+}
+
 impl Rerun {
-    fn read(stderr: &str, program: &Program) -> Self {
+    fn read(stderr: &str, program: &Program, problem: &Problem) -> Self {
         let translate = |text: &str| program.bundled.lines.translate(text);
-        let mut rerun = Self {
-            stderr: translate(stderr),
-            ..Self::default()
-        };
+        let before_backtrace = stderr.split(BACKTRACE_HEADING).next().unwrap_or_default();
         let Some(panic) = Panic::find(stderr) else {
-            return rerun;
+            return Self {
+                stderr: translate(stderr),
+                ..Self::default()
+            };
         };
-        rerun.before_panic = translate(panic.earlier);
-        rerun.frames = panic.frames.iter().map(|frame| translate(frame)).collect();
-        if panic.is_wrapping() {
-            rerun.overflow_is_in_std = !panic.place.starts_with(FILE_NAME);
-            rerun.overflow = Some(Overflow {
+        let frames: Vec<String> = panic.frames.iter().map(|frame| translate(frame)).collect();
+        let caller_of = |place: &str| solutions_call(problem, place, &frames);
+        let place = translate(panic.place);
+        let users_place = match frames.first() {
+            Some(innermost) if !panic.place.starts_with(FILE_NAME) => innermost,
+            _ => &place,
+        };
+        Self {
+            stderr: translate(before_backtrace),
+            before_panic: translate(panic.earlier),
+            panic_caller: caller_of(&place),
+            overflow: panic.is_overflow().then(|| Overflow {
                 message: panic.message.to_owned(),
-                place: translate(panic.place),
-                caller: None,
-            });
+                place: users_place.clone(),
+                caller: caller_of(users_place),
+            }),
+            panic_place: Some(place),
         }
-        rerun
     }
 }

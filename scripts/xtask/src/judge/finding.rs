@@ -33,6 +33,8 @@ pub enum Finding {
     },
     /// The solution and the interactor each waited for the other.
     Deadlock,
+    /// The solution went on asking without reading, until neither side could write.
+    RepliesUnread,
     /// It says nothing about the solution.
     HelperFailed(HelperFailure),
 }
@@ -47,7 +49,7 @@ impl Finding {
             Self::WroteToStderr => Verdict::RE,
             Self::WrongWhitespace(_) => Verdict::PE,
             Self::WrongTokens(..) | Self::Rejected { .. } => Verdict::WA,
-            Self::Deadlock => Verdict::TLE,
+            Self::Deadlock | Self::RepliesUnread => Verdict::TLE,
         })
     }
 

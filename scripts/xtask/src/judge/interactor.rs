@@ -1,7 +1,6 @@
 //! Judges a solution by its dialogue with `interactor.rs`.
 
-use super::ruling::Ruling;
-use super::{input_file, Crash, Finding, Judgement, INPUT_FILE};
+use super::{ruling, Crash, Finding, Judgement};
 use crate::compile::Program;
 use crate::process::{Close, Conversation, Dialogue, Limits, Runner, Spec};
 use anyhow::Result;
@@ -14,10 +13,9 @@ pub fn dialogue(
 ) -> Result<Dialogue> {
     // It must outlast any dialogue that the solution has time for.
     let limits = Limits::GENEROUS.with_time(Limits::GENEROUS.cpu + 5 * solution.limits.cpu);
-    let interactor = Spec::new(&interactor.executable, limits);
     Ok(Dialogue {
         solution,
-        interactor: interactor.with_path_argument(&input_file(runner, input)?),
+        interactor: ruling::spec(runner, interactor, limits, input)?,
         is_recorded: false,
     })
 }
@@ -28,30 +26,28 @@ pub fn judge(
     solution: Spec,
     input: &str,
 ) -> Result<Judgement> {
-    let conversation = runner.converse(dialogue(runner, interactor, solution.clone(), input)?)?;
-    let mut ruling = Ruling::of(&conversation.interactor);
-    if ruling.unnamed_failure().is_some() {
-        // That scanner reads either the solution's lines or the file, which a blank line would shift.
-        let shifted = dialogue(runner, interactor, solution, &format!("\n{input}"))?;
-        let probe = Ruling::of(&runner.converse(shifted)?.interactor);
-        ruling.name_the_file(match ruling.lines_until(&probe) {
-            Some(1) => INPUT_FILE,
-            _ => "the solution's",
-        });
-    }
+    let conversation = runner.converse(dialogue(runner, interactor, solution, input)?)?;
     Ok(Judgement {
-        finding: finding(&conversation, ruling, interactor),
+        finding: finding(&conversation, interactor),
         outcome: conversation.solution,
     })
 }
 
 /// A rejection stands, whatever the solution did after it. An acceptance still needs a clean end.
-pub fn finding(conversation: &Conversation, ruling: Ruling, interactor: &Program) -> Finding {
+pub fn finding(conversation: &Conversation, interactor: &Program) -> Finding {
+    let ruling = ruling::finding(interactor, &conversation.interactor);
+    let crash = Crash::of(&conversation.solution, u64::MAX);
+    let interactors_crash = Crash::of(&conversation.interactor, u64::MAX);
+    if interactors_crash.is_some_and(Crash::is_over_a_limit) {
+        // An endless token or endless questions exhaust both, and then the solution is to blame.
+        return crash
+            .filter(|crash| crash.is_over_a_limit())
+            .map_or(ruling, Finding::Crash);
+    }
     match conversation.close {
         Close::Deadlock => Finding::Deadlock,
-        Close::Decided if !ruling.accepts() => ruling.into_finding(interactor),
-        Close::Decided | Close::Undecided => {
-            Crash::of(&conversation.solution, u64::MAX).map_or(Finding::Accepted, Finding::Crash)
-        }
+        Close::Unread => Finding::RepliesUnread,
+        Close::Decided if !ruling.is_accepted() => ruling,
+        Close::Decided | Close::Undecided => crash.map_or(Finding::Accepted, Finding::Crash),
     }
 }

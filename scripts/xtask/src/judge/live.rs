@@ -1,7 +1,7 @@
 //! Runs a solution on the command's own input and output.
 
 use super::panic::{Panic, BACKTRACE_HEADING};
-use super::{finding_without_answer, is_in_solution, limits, solutions_call, Finding, Judgement};
+use super::{limits, solutions_call, unless_it_wrote_to_stderr, Crash, Finding, Judgement};
 use crate::compile::{Checks, Program};
 use crate::problem::Problem;
 use crate::process::{Ending, Input, Limits, Outcome, Output, Runner, Spec};
@@ -26,10 +26,7 @@ impl LiveBuild {
     pub fn checks(self) -> Checks {
         match self {
             Self::Judges => Checks::default(),
-            Self::Debug => Checks {
-                backtraces: true,
-                ..Checks::DEBUG
-            },
+            Self::Debug => Checks::DEBUG,
         }
     }
 }
@@ -60,18 +57,17 @@ pub fn run_live(
         }
     })?;
 
-    let mut panic_caller = None;
-    if let Some(panic) = Panic::find(&outcome.stderr) {
-        if !is_in_solution(problem, &translate(panic.place)) {
-            panic_caller = solutions_call(problem, panic.frames.into_iter().map(translate));
-        }
-    }
+    let panic_caller = Panic::find(&outcome.stderr).and_then(|panic| {
+        let frames: Vec<String> = panic.frames.into_iter().map(translate).collect();
+        solutions_call(problem, &translate(panic.place), &frames)
+    });
     if build == LiveBuild::Judges {
         hold_to(judges, &mut outcome);
     }
-    let finding = match finding_without_answer(&outcome) {
-        Finding::WroteToStderr if build == LiveBuild::Debug => Finding::Unanswered,
-        finding => finding,
+    let finding = match (Crash::of(&outcome, u64::MAX), build) {
+        (Some(crash), _) => Finding::Crash(crash),
+        (None, LiveBuild::Judges) => unless_it_wrote_to_stderr(Finding::Unanswered, &outcome),
+        (None, LiveBuild::Debug) => Finding::Unanswered,
     };
     Ok(LiveRun {
         build,

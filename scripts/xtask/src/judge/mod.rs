@@ -22,11 +22,6 @@ use anyhow::{bail, ensure, Result};
 use std::path::{Path, PathBuf};
 use xtask_text::{compare, Comparison};
 
-/// What a checker's and an interactor's files are called, and so what their scanners' messages say.
-const INPUT_FILE: &str = "input.txt";
-const OUTPUT_FILE: &str = "output.txt";
-const ANSWER_FILE: &str = "answer.txt";
-
 /// An input, and its answer if that is known.
 #[derive(Clone)]
 pub struct Case {
@@ -92,19 +87,15 @@ fn is_in_solution(problem: &Problem, place: &str) -> bool {
     place.starts_with(&format!("{}/", problem.folder()))
 }
 
-/// Of a backtrace's translated frames, the innermost that is the solution's own.
-fn solutions_call(problem: &Problem, frames: impl IntoIterator<Item = String>) -> Option<String> {
-    frames
-        .into_iter()
-        .find(|frame| is_in_solution(problem, frame))
-}
-
-/// What was wrong with a run, short of what it printed.
-fn finding_without_answer(outcome: &Outcome) -> Finding {
-    match Crash::of(outcome, u64::MAX) {
-        Some(crash) => Finding::Crash(crash),
-        None => unless_it_wrote_to_stderr(Finding::Unanswered, outcome),
+/// The innermost of a backtrace's frames that is the solution's own, unless `place` already is.
+fn solutions_call(problem: &Problem, place: &str, frames: &[String]) -> Option<String> {
+    if is_in_solution(problem, place) {
+        return None;
     }
+    frames
+        .iter()
+        .find(|frame| is_in_solution(problem, frame))
+        .cloned()
 }
 
 fn unless_it_wrote_to_stderr(finding: Finding, outcome: &Outcome) -> Finding {
@@ -138,8 +129,8 @@ impl<'a> Judge<'a> {
             (Ok(Some(_)), Ok(Some(_))) => bail!("use either checker.rs or interactor.rs, not both"),
         };
         ensure!(
-            problem.settings.tolerance.is_none() || matches!(arbiter, Arbiter::Answer),
-            "use either `tolerance` or a checker.rs or interactor.rs, not both"
+            problem.settings.tolerance().is_none() || matches!(arbiter, Arbiter::Answer),
+            "a tolerance has no effect beside a checker.rs or an interactor.rs. Remove one of them"
         );
         Ok(Ok(Self {
             problem,
@@ -178,62 +169,61 @@ impl<'a> Judge<'a> {
         case: &Case,
         slack: f64,
     ) -> Result<Judgement> {
+        self.judge_by(&self.arbiter, runner, case, slack)
+    }
+
+    /// As if the problem had no checker.
+    pub fn judge_without_checker(
+        &self,
+        runner: &mut Runner,
+        case: &Case,
+        slack: f64,
+    ) -> Result<Judgement> {
+        self.judge_by(&Arbiter::Answer, runner, case, slack)
+    }
+
+    fn judge_by(
+        &self,
+        arbiter: &Arbiter,
+        runner: &mut Runner,
+        case: &Case,
+        slack: f64,
+    ) -> Result<Judgement> {
         let limits = limits(&self.problem.settings, slack);
         let solution = Spec::new(&self.submission.executable, limits);
-        let mut judgement = match &self.arbiter {
+        let Judgement {
+            finding,
+            mut outcome,
+        } = match arbiter {
             Arbiter::Interactor(program) => {
                 interactor::judge(runner, program, solution, &case.input)?
             }
-            Arbiter::Answer | Arbiter::Checker(_) => self.judge_output(runner, solution, case)?,
+            Arbiter::Checker(program) => {
+                self.judge_output(runner, solution, Some(program), case)?
+            }
+            Arbiter::Answer => self.judge_output(runner, solution, None, case)?,
         };
-        judgement.finding = unless_it_wrote_to_stderr(judgement.finding, &judgement.outcome);
-        judgement.outcome.stderr = self
-            .submission
-            .bundled
-            .lines
-            .translate(&judgement.outcome.stderr);
-        Ok(judgement)
-    }
-
-    /// Runs the submission with no checker and no answer. An interactor still has to take part.
-    pub fn run_alone(&self, runner: &mut Runner, case: &Case, slack: f64) -> Result<Judgement> {
-        if self.has_interactor() {
-            return self.judge_with_slack(runner, case, slack);
-        }
-        let solution = Spec::new(
-            &self.submission.executable,
-            limits(&self.problem.settings, slack),
-        );
-        let input = input_file(runner, &case.input)?;
-        let mut outcome = runner.run(&solution.reading(&input))?;
+        let finding = unless_it_wrote_to_stderr(finding, &outcome);
         outcome.stderr = self.submission.bundled.lines.translate(&outcome.stderr);
-        Ok(Judgement {
-            finding: finding_without_answer(&outcome),
-            outcome,
-        })
+        Ok(Judgement { finding, outcome })
     }
 
     fn judge_output(
         &self,
         runner: &mut Runner,
         mut solution: Spec,
+        checker: Option<&Program>,
         case: &Case,
     ) -> Result<Judgement> {
         let output_limit = self.output_limit(case);
         solution.limits.file_bytes = MEGABYTE.max(output_limit + 1);
         let input = input_file(runner, &case.input)?;
         let outcome = runner.run(&solution.reading(&input))?;
-        let finding = match (
-            Crash::of(&outcome, output_limit),
-            &self.arbiter,
-            &case.answer,
-        ) {
+        let finding = match (Crash::of(&outcome, output_limit), checker, &case.answer) {
             (Some(crash), _, _) => Finding::Crash(crash),
-            (None, Arbiter::Checker(program), _) => {
-                checker::judge(runner, program, case, &outcome.stdout)?
-            }
-            (None, _, Some(answer)) => self.compare(&outcome.stdout, answer),
-            (None, _, None) => Finding::Unanswered,
+            (None, Some(program), _) => checker::judge(runner, program, case, &outcome.stdout)?,
+            (None, None, Some(answer)) => self.compare(&outcome.stdout, answer),
+            (None, None, None) => Finding::Unanswered,
         };
         Ok(Judgement { finding, outcome })
     }
@@ -243,7 +233,7 @@ impl<'a> Judge<'a> {
         let Some(answer) = &case.answer else {
             return Limits::GENEROUS.file_bytes;
         };
-        let may_have_another_form = self.problem.settings.tolerance.is_some()
+        let may_have_another_form = self.problem.settings.tolerance().is_some()
             || matches!(self.arbiter, Arbiter::Checker(_));
         let floor = if may_have_another_form {
             MEGABYTE
@@ -254,7 +244,7 @@ impl<'a> Judge<'a> {
     }
 
     fn compare(&self, output: &[u8], answer: &str) -> Finding {
-        match compare(output, answer.as_bytes(), self.problem.settings.tolerance) {
+        match compare(output, answer.as_bytes(), self.problem.settings.tolerance()) {
             Comparison::Same => Finding::Accepted,
             Comparison::OtherWhitespace(differences) => Finding::WrongWhitespace(differences),
             Comparison::OtherTokens(differences, lead) => Finding::WrongTokens(differences, lead),
@@ -263,5 +253,5 @@ impl<'a> Judge<'a> {
 }
 
 pub fn input_file(runner: &Runner, input: &str) -> Result<PathBuf> {
-    runner.file(INPUT_FILE, input.as_bytes())
+    runner.file("input.txt", input.as_bytes())
 }

@@ -29,12 +29,9 @@ impl<'a> Panic<'a> {
         })
     }
 
-    /// One that the judge's build would let wrap. Dividing `MIN` by -1 panics there too.
-    pub fn is_wrapping(&self) -> bool {
-        let is_division = self.message.contains("divide") || self.message.contains("remainder");
-        self.message.starts_with("attempt to ")
-            && self.message.ends_with("with overflow")
-            && !is_division
+    /// std gives no other sign of it than these words.
+    pub fn is_overflow(&self) -> bool {
+        self.message.starts_with("attempt to ") && self.message.ends_with("with overflow")
     }
 }
 

@@ -69,6 +69,9 @@ fn manifest(workspace: &Workspace, id: &ProblemId, settings: &Settings) -> Resul
     if let Some(tolerance) = settings.tolerance {
         judge["tolerance"] = toml_edit::value(tolerance);
     }
+    if let Some(tolerance) = settings.absolute_tolerance {
+        judge["absolute-tolerance"] = toml_edit::value(tolerance);
+    }
     if settings.interactive {
         judge["interactive"] = toml_edit::value(true);
     }

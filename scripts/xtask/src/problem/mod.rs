@@ -15,6 +15,7 @@ use anyhow::{bail, ensure, Context, Result};
 use serde::Deserialize;
 use std::time::Duration;
 use toml::Value;
+use xtask_text::Tolerance;
 
 /// `[package.metadata.judge]`.
 #[derive(Clone, Deserialize)]
@@ -27,6 +28,7 @@ pub struct Settings {
     pub time_limit_ms: u32,
     pub memory_limit_mb: u32,
     pub tolerance: Option<f64>,
+    pub absolute_tolerance: Option<f64>,
     #[serde(default)]
     pub interactive: bool,
     #[serde(default)]
@@ -41,6 +43,7 @@ impl Default for Settings {
             time_limit_ms: 1000,
             memory_limit_mb: 256,
             tolerance: None,
+            absolute_tolerance: None,
             interactive: false,
             unfinished: false,
         }
@@ -56,6 +59,11 @@ impl Settings {
         u64::from(self.memory_limit_mb) << 20
     }
 
+    pub fn tolerance(&self) -> Option<Tolerance> {
+        let absolute = self.absolute_tolerance.map(Tolerance::Absolute);
+        absolute.or(self.tolerance.map(Tolerance::AbsoluteOrRelative))
+    }
+
     fn read(manifest: &Value) -> Result<Self> {
         let table =
             field(manifest, "package.metadata.judge").context("no [package.metadata.judge]")?;
@@ -68,8 +76,13 @@ impl Settings {
             "the limits must be above 0"
         );
         ensure!(
-            (0.0..1.0).contains(&settings.tolerance.unwrap_or(0.0)),
-            "tolerance must be at least 0 and below 1, as 1e-6 is"
+            settings.tolerance.is_none() || settings.absolute_tolerance.is_none(),
+            "set either `tolerance` or `absolute-tolerance`, not both"
+        );
+        let error = settings.tolerance.or(settings.absolute_tolerance);
+        ensure!(
+            (0.0..1.0).contains(&error.unwrap_or(0.0)),
+            "a tolerance must be at least 0 and below 1, such as 1e-6"
         );
         Ok(settings)
     }

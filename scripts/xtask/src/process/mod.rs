@@ -3,10 +3,11 @@
 //! A [`Runner`] asks a small separate process, the `warden`, to start and watch each program.
 
 mod dialogue;
-mod family;
+mod protocol;
 mod runner;
 mod supervised;
 mod system;
+mod usage;
 pub mod warden;
 
 pub use runner::{on_every_core, Runner};
@@ -62,6 +63,8 @@ impl Spec {
 pub enum Input {
     Empty,
     File(PathBuf),
+    /// A pipe that holds one blank line, to learn whether the program reads it.
+    Bait,
     /// The command's own standard input.
     Inherited,
 }
@@ -124,6 +127,8 @@ pub struct Measured {
     pub cpu: Duration,
     pub wall: Duration,
     pub peak_bytes: u64,
+    /// Whether it read its [`Input::Bait`].
+    pub took_the_bait: bool,
 }
 
 pub struct Outcome {
@@ -150,6 +155,8 @@ pub enum Close {
     Undecided,
     /// Each waited for the other.
     Deadlock,
+    /// The same, while replies lay ready for the solution to read.
+    Unread,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]

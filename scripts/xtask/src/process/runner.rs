@@ -1,14 +1,14 @@
 //! The command's end of the warden's protocol.
 
-use super::warden::{self, Capture, Reply, Request};
-use super::{Conversation, Dialogue, Measured, Outcome, Spec};
+use super::protocol::{Capture, Reply, Request};
+use super::{warden, Conversation, Dialogue, Measured, Outcome, Spec};
 use crate::workspace::Workspace;
 use anyhow::{anyhow, bail, ensure, Context, Result};
 use std::fs::{self, File};
 use std::io::{self, stdin, BufRead, BufReader, IsTerminal, Read, Write};
 use std::net::Shutdown;
 use std::os::fd::OwnedFd;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{symlink, FileExt};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -71,11 +71,24 @@ impl Runner {
 
     /// Writes a scratch file, away from the folder that programs run in and from its parent.
     pub fn file(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let path = self.free_path(name);
+        fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(path)
+    }
+
+    /// A scratch file that gives whoever opens it their own standard input.
+    pub fn link_to_stdin(&self, name: &str) -> Result<PathBuf> {
+        let path = self.free_path(name);
+        symlink("/dev/stdin", &path)
+            .with_context(|| format!("cannot create {}", path.display()))?;
+        Ok(path)
+    }
+
+    fn free_path(&self, name: &str) -> PathBuf {
         let path = self.scratch.join(FILES).join(name);
         // Truncating a file instead makes ext4 flush it to disk.
         fs::remove_file(&path).ok();
-        fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(path)
+        path
     }
 
     pub fn run(&mut self, spec: &Spec) -> Result<Outcome> {

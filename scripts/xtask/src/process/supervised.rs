@@ -1,16 +1,32 @@
 //! One program under the warden's eye: it is started, looked at on every tick, and measured at its end.
 
-use super::family::{Activity, Family};
+use super::protocol::Capture;
 use super::system::{self, Exit};
-use super::{Ending, Limits, Measured, Spec};
+use super::usage::{usage, Activity};
+use super::{Ending, Limits, Measured, Spec, MEGABYTE};
 use anyhow::{Context, Result};
-use rustix::process::{getrlimit, setrlimit, Pid, Resource, Signal};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
+use rustix::process::{getrlimit, kill_process_group, setrlimit, Pid, Resource, Signal};
+use std::os::unix::process::{parent_id, CommandExt, ExitStatusExt};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub const TICK: Duration = Duration::from_millis(10);
+
+/// What a warden gives to every run.
+pub struct Site {
+    pub capture: Capture,
+    /// Where programs run. Like the judge's, it holds nothing that they could open.
+    pub work_folder: PathBuf,
+    /// The process that started the warden.
+    pub command_id: u32,
+}
+
+impl Site {
+    pub fn is_abandoned(&self) -> bool {
+        parent_id() != self.command_id
+    }
+}
 
 pub struct Streams {
     pub stdin: Stdio,
@@ -19,7 +35,8 @@ pub struct Streams {
 }
 
 pub struct Supervised {
-    pub family: Family,
+    /// It leads a process group of its own.
+    pub id: Pid,
     limits: Limits,
     started: Instant,
     /// The most seen so far.
@@ -29,7 +46,7 @@ pub struct Supervised {
 }
 
 impl Supervised {
-    pub fn start(spec: &Spec, streams: Streams, folder: &Path) -> Result<Self> {
+    pub fn start(spec: &Spec, streams: Streams, site: &Site) -> Result<Self> {
         // The warden takes these on itself, for the program to inherit.
         limit(Resource::Stack, spec.limits.stack_bytes)?;
         limit(Resource::Fsize, spec.limits.file_bytes)?;
@@ -39,7 +56,7 @@ impl Supervised {
             .args(&spec.arguments)
             .env_clear()
             .envs(spec.environment.iter().cloned())
-            .current_dir(folder)
+            .current_dir(&site.work_folder)
             .process_group(0)
             .stdin(streams.stdin)
             .stdout(streams.stdout)
@@ -52,7 +69,7 @@ impl Supervised {
             .spawn()
             .with_context(|| format!("cannot run {}", spec.program.display()))?;
         Ok(Self {
-            family: Family::of(Pid::from_child(&child)),
+            id: Pid::from_child(&child),
             limits: spec.limits,
             started,
             cpu: Duration::ZERO,
@@ -64,19 +81,40 @@ impl Supervised {
     /// Call it once a tick. It kills the program if that is over a limit. The tick counts as
     /// time asleep unless the program is at least as active as `awake`.
     pub fn look(&mut self, awake: Activity) -> Activity {
-        let now = self.family.usage();
+        let now = usage(self.id);
         self.cpu = self.cpu.max(now.cpu);
         self.peak_bytes = self.peak_bytes.max(now.resident_bytes);
         if now.activity < awake {
             self.asleep += TICK;
         }
-        if self.broken_limit().is_some() {
-            self.family.kill();
+        if self.must_be_stopped() {
+            self.kill();
         }
         now.activity
     }
 
-    pub fn measure(&mut self, exit: Exit) -> Measured {
+    /// Memory may pass its limit until there has been room to fill the stack. Otherwise chance would
+    /// decide whether an endless recursion is killed here, or reports its stack overflow.
+    fn must_be_stopped(&self) -> bool {
+        let Limits {
+            memory_bytes,
+            stack_bytes,
+            cpu,
+            asleep,
+            ..
+        } = self.limits;
+        let most_bytes = memory_bytes.max(2 * stack_bytes) + 16 * MEGABYTE;
+        self.peak_bytes > most_bytes || self.cpu > cpu || self.asleep > asleep
+    }
+
+    /// With any child that it has started. They may all have ended already.
+    pub fn kill(&self) {
+        kill_process_group(self.id, Signal::KILL).ok();
+    }
+
+    /// For when it has ended.
+    pub fn finish(&mut self, exit: Exit) -> Measured {
+        self.kill();
         self.cpu = self.cpu.max(exit.cpu);
         self.peak_bytes = self.peak_bytes.max(exit.peak_bytes);
         let own_ending = match exit.status.signal() {
@@ -89,6 +127,7 @@ impl Supervised {
             cpu: self.cpu,
             wall: self.started.elapsed(),
             peak_bytes: self.peak_bytes,
+            took_the_bait: false,
         }
     }
 

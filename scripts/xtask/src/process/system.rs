@@ -1,6 +1,8 @@
 //! The system calls that neither std nor rustix wraps. All of the program's unsafe code is here.
 
+use rustix::io::{fcntl_setfd, FdFlags};
 use rustix::process::Pid;
+use std::fs::File;
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
@@ -17,6 +19,14 @@ pub fn end_quietly_on_a_closed_pipe() {
 pub fn start_by_fork(command: &mut Command) {
     // SAFETY: the hook does nothing.
     unsafe { command.pre_exec(|| Ok(())) };
+}
+
+/// The reading end and the writing end. macOS has no `pipe2` to set the flag at once.
+pub fn pipe() -> io::Result<(File, File)> {
+    let (reading, writing) = rustix::pipe::pipe()?;
+    fcntl_setfd(&reading, FdFlags::CLOEXEC)?;
+    fcntl_setfd(&writing, FdFlags::CLOEXEC)?;
+    Ok((reading.into(), writing.into()))
 }
 
 /// While it lives, [`wait_for_child`] returns at least once in each interval.

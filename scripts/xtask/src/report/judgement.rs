@@ -104,6 +104,9 @@ impl Report<'_> {
             Finding::Deadlock => line(
                 "each side waits for the other. The solution probably did not flush its output",
             ),
+            Finding::RepliesUnread => {
+                line("the solution keeps printing, and does not read the interactor's replies")
+            }
             Finding::HelperFailed(failure) => line(&helper_cause(failure)) + &helper_words(failure),
         }
     }

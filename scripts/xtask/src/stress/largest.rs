@@ -3,7 +3,7 @@
 use super::generator::{Draw, Extent, Held, Large, Values};
 use super::tester::{is_blank, Confirmation, Counterexample, Tester};
 use super::{OnProgress, Progress, Tally};
-use crate::judge::{Arbiter, Case, Debugger, Finding, HelperFailure, Judgement, Overflow};
+use crate::judge::{Case, Debugger, Finding, HelperFailure, Judgement, Overflow};
 use crate::problem::samples::Samples;
 use crate::process::Runner;
 use anyhow::Result;
@@ -68,7 +68,7 @@ impl Tester<'_> {
             on_progress,
             next_seed: self.seed,
             seen: HashSet::new(),
-            has_checker: matches!(self.judge.arbiter, Arbiter::Checker(_)),
+            has_checker_failed: false,
             largest: Largest::default(),
         };
         let mut failure = trial.first_failure(round(0))?;
@@ -120,8 +120,8 @@ struct Trial<'a, 'b> {
     next_seed: u64,
     /// Hashes of the inputs so far.
     seen: HashSet<u64>,
-    /// False too once the checker has failed, since it may be meant for small inputs only.
-    has_checker: bool,
+    /// That is no error here, since it may be meant for small inputs only.
+    has_checker_failed: bool,
     largest: Largest,
 }
 
@@ -174,14 +174,14 @@ impl Trial<'_, '_> {
 
     fn judge(&mut self, case: &Case, slack: f64) -> Result<Judgement> {
         let judge = &self.tester.judge;
-        if self.has_checker {
+        if !self.has_checker_failed {
             let judgement = judge.judge_with_slack(self.runner, case, slack)?;
-            if !matches!(judgement.finding, Finding::HelperFailed(_)) {
+            if judge.has_interactor() || !matches!(judgement.finding, Finding::HelperFailed(_)) {
                 return Ok(judgement);
             }
-            self.has_checker = false;
+            self.has_checker_failed = true;
         }
-        judge.run_alone(self.runner, case, slack)
+        judge.judge_without_checker(self.runner, case, slack)
     }
 
     fn try_case(&mut self, kind: Large, case: Case) -> Result<Option<LargestFailure>> {

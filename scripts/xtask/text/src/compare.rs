@@ -1,11 +1,11 @@
 //! Compares an output with its answer, as the judge does.
 
-use crate::{count_newlines, number, Difference, Snippet};
+use crate::{count_newlines, number, Difference, Snippet, Tolerance};
 
 /// How many differing lines are reported.
 const MOST_DIFFERENCES: usize = 4;
 /// Numbers this close suggest that the problem allows an error.
-const USUAL_TOLERANCE: f64 = 1e-6;
+const USUAL_TOLERANCE: Tolerance = Tolerance::AbsoluteOrRelative(1e-6);
 
 #[derive(Debug, PartialEq)]
 pub enum Comparison {
@@ -23,7 +23,7 @@ pub enum Lead {
     OtherOrder,
 }
 
-pub fn compare(output: &[u8], answer: &[u8], tolerance: Option<f64>) -> Comparison {
+pub fn compare(output: &[u8], answer: &[u8], tolerance: Option<Tolerance>) -> Comparison {
     // Most often nearly everything agrees, byte for byte.
     let agreed = &output[..common_prefix(output, answer)];
     let start = agreed.iter().rposition(|&byte| byte == b'\n');
@@ -48,7 +48,7 @@ pub fn compare(output: &[u8], answer: &[u8], tolerance: Option<f64>) -> Comparis
 struct Texts<'a> {
     output: &'a [u8],
     answer: &'a [u8],
-    tolerance: Option<f64>,
+    tolerance: Option<Tolerance>,
 }
 
 impl Texts<'_> {
@@ -111,7 +111,7 @@ impl Texts<'_> {
     }
 
     fn is_same(self, printed: &[u8], expected: &[u8]) -> bool {
-        let is_close = |tolerance: f64| number::is_close(printed, expected, tolerance);
+        let is_close = |tolerance| number::is_close(printed, expected, tolerance);
         printed == expected || self.tolerance.is_some_and(is_close)
     }
 

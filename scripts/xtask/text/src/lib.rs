@@ -9,6 +9,7 @@ mod number;
 
 pub use compare::{compare, Comparison, Lead};
 pub use difference::{Difference, Snippet};
+pub use number::Tolerance;
 
 use std::hash::{DefaultHasher, Hasher};
 

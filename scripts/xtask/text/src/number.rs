@@ -1,7 +1,14 @@
 //! Compares two tokens within a tolerance. A token may hold text beside its numbers, as `1.5%` does.
 
+/// The error that a problem allows.
+#[derive(Clone, Copy, Debug)]
+pub enum Tolerance {
+    AbsoluteOrRelative(f64),
+    Absolute(f64),
+}
+
 /// Whether `printed` is `expected`, but for errors within `tolerance` in its numbers.
-pub fn is_close(printed_token: &[u8], expected_token: &[u8], tolerance: f64) -> bool {
+pub fn is_close(printed_token: &[u8], expected_token: &[u8], tolerance: Tolerance) -> bool {
     pieces_agree(printed_token, expected_token, |printed, expected| {
         let stands_alone = expected.len() == expected_token.len();
         if is_integer(printed) && is_integer(expected) {
@@ -13,12 +20,16 @@ pub fn is_close(printed_token: &[u8], expected_token: &[u8], tolerance: f64) -> 
     })
 }
 
-fn is_within(printed: &str, expected: &str, tolerance: f64) -> bool {
+fn is_within(printed: &str, expected: &str, tolerance: Tolerance) -> bool {
     let (Ok(printed), Ok(expected)) = (printed.parse::<f64>(), expected.parse::<f64>()) else {
         return false;
     };
+    let allowed = match tolerance {
+        Tolerance::AbsoluteOrRelative(error) => error * expected.abs().max(1.0),
+        Tolerance::Absolute(error) => error,
+    };
     // In binary, 0.563 - 0.562 comes out a hair over 0.001.
-    let allowed = tolerance * expected.abs().max(1.0) * (1.0 + 1e-9);
+    let allowed = allowed * (1.0 + 1e-9) + expected.abs() * f64::EPSILON;
     expected.is_finite() && (printed - expected).abs() <= allowed
 }
 

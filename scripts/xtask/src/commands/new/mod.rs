@@ -141,8 +141,8 @@ fn start(workspace: &Workspace, id: &ProblemId, settings: &Settings) -> Result<C
 fn ensure_no_rival(problem: &Problem, helper: Helper) -> Result<()> {
     let file = helper.file();
     ensure!(
-        problem.settings.tolerance.is_none(),
-        "{file} would replace the `tolerance` in {}/Cargo.toml. Remove that first",
+        problem.settings.tolerance().is_none(),
+        "{file} would replace the tolerance in {}/Cargo.toml. Remove that first",
         problem.id
     );
     let other = if helper == Helper::Checker {

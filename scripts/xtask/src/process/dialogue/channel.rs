@@ -1,8 +1,9 @@
 //! One direction of a dialogue.
 
+use crate::process::system::pipe;
 use crate::process::{Speaker, Transcript};
 use anyhow::Result;
-use rustix::io::{fcntl_setfd, FdFlags};
+use rustix::io::ioctl_fionread;
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -53,6 +54,10 @@ impl Channel {
         Ok(self.listening_end.try_clone()?.into())
     }
 
+    pub fn has_unread_bytes(&self) -> bool {
+        ioctl_fionread(&self.listening_end).is_ok_and(|bytes| bytes > 0)
+    }
+
     /// For when the speaker has ended. The listener gets what is left, and then the end of its input.
     pub fn close(&mut self) {
         self.speaking_end = None;
@@ -72,14 +77,6 @@ impl Channel {
             relay.join().ok();
         }
     }
-}
-
-/// The reading end and the writing end. macOS has no `pipe2` to set the flag at once.
-fn pipe() -> Result<(File, File)> {
-    let (reading, writing) = rustix::pipe::pipe()?;
-    fcntl_setfd(&reading, FdFlags::CLOEXEC)?;
-    fcntl_setfd(&writing, FdFlags::CLOEXEC)?;
-    Ok((reading.into(), writing.into()))
 }
 
 /// Keeps the last lines of both directions, in the order in which they were begun.

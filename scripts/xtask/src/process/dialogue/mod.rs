@@ -4,20 +4,20 @@
 //! | --- | --- |
 //! | the interactor accepts | the solution gets the end of its input, and must still end cleanly |
 //! | the interactor rejects | the solution is killed: nothing that it does now matters |
+//! | the interactor passes a limit | the solution is not told. If it is flooding the interactor, it passes a limit too |
 //! | the solution ends cleanly | the interactor gets the end of its input |
 //! | the solution fails | the interactor is not told. It may reject what was said, or else waits and is killed |
 //! | each waits for the other | both are killed |
 
 mod channel;
 
-use super::family::{kill_and_reap, Activity};
-use super::supervised::{Streams, Supervised};
+use super::protocol::{emptied, Reply};
+use super::supervised::{Site, Streams, Supervised};
 use super::system::{wait_for_child, Exit};
-use super::warden::{emptied, Reply, Warden};
+use super::usage::Activity;
 use super::{Close, Dialogue, Ending, Measured, Speaker, Spec};
 use anyhow::Result;
 use channel::{Channel, Recorder};
-use rustix::process::Pid;
 
 /// The two are not looked at in the same instant, so a lively dialogue can seem stuck for a tick.
 const TICKS_TO_BE_STUCK: u32 = 30;
@@ -29,23 +29,15 @@ struct Party {
 }
 
 impl Party {
-    fn start(warden: &Warden, spec: &Spec, streams: Streams) -> Result<Self> {
+    fn start(site: &Site, spec: &Spec, streams: Streams) -> Result<Self> {
         Ok(Self {
-            program: Supervised::start(spec, streams, &warden.work_folder)?,
+            program: Supervised::start(spec, streams, site)?,
             measured: None,
         })
     }
 
-    fn id(&self) -> Pid {
-        self.program.family.leader
-    }
-
-    /// Whether it ended cleanly.
-    fn end(&mut self, exit: Exit) -> bool {
-        let measured = self.program.measure(exit);
-        self.measured = Some(measured);
-        self.program.family.kill();
-        measured.ending == Ending::Exited(0)
+    fn end(&mut self, exit: Exit) -> Ending {
+        self.measured.insert(self.program.finish(exit)).ending
     }
 
     /// Whether it has ended or is waiting for the other, which is not held against it.
@@ -56,7 +48,7 @@ impl Party {
 
     fn kill(&self) {
         if self.measured.is_none() {
-            self.program.family.kill();
+            self.program.kill();
         }
     }
 }
@@ -70,24 +62,23 @@ struct Table {
     close: Close,
 }
 
-pub(super) fn hold(warden: &Warden, dialogue: &Dialogue) -> Result<Reply> {
+pub(super) fn hold(site: &Site, dialogue: &Dialogue) -> Result<Reply> {
     let recorder = Recorder::default();
     let mut table = Table::lay(
-        warden,
+        site,
         dialogue,
         Some(&recorder).filter(|_| dialogue.is_recorded),
     )?;
     let (solution, interactor) = loop {
         match wait_for_child()? {
             Some(exit) => table.on_exit(exit)?,
-            None if warden.is_abandoned() => table.kill_both(),
+            None if site.is_abandoned() => table.kill_both(),
             None => table.on_tick(),
         }
         if let Some(both) = table.solution.measured.zip(table.interactor.measured) {
             break both;
         }
     };
-    kill_and_reap(&[table.solution.id(), table.interactor.id()]);
     table.to_solution.finish();
     table.to_interactor.finish();
     Ok(Reply::Dialogue {
@@ -99,24 +90,22 @@ pub(super) fn hold(warden: &Warden, dialogue: &Dialogue) -> Result<Reply> {
 }
 
 impl Table {
-    fn lay(warden: &Warden, dialogue: &Dialogue, recorder: Option<&Recorder>) -> Result<Self> {
+    fn lay(site: &Site, dialogue: &Dialogue, recorder: Option<&Recorder>) -> Result<Self> {
         let to_solution = Channel::open(Speaker::Interactor, recorder)?;
         let to_interactor = Channel::open(Speaker::Solution, recorder)?;
         let interactors_streams = Streams {
             stdin: to_interactor.for_listener()?,
             stdout: to_solution.for_speaker()?,
-            stderr: emptied(&warden.capture.interactor_stderr)?,
+            stderr: emptied(&site.capture.interactor_stderr)?,
         };
         let solutions_streams = Streams {
             stdin: to_solution.for_listener()?,
             stdout: to_interactor.for_speaker()?,
-            stderr: emptied(&warden.capture.stderr)?,
+            stderr: emptied(&site.capture.stderr)?,
         };
-        let mut interactor = Party::start(warden, &dialogue.interactor, interactors_streams)?;
-        let mut solution = Party::start(warden, &dialogue.solution, solutions_streams)
-            .inspect_err(|_| kill_and_reap(&[interactor.id()]))?;
-        solution.program.family.exclude(interactor.id());
-        interactor.program.family.exclude(solution.id());
+        let interactor = Party::start(site, &dialogue.interactor, interactors_streams)?;
+        let solution = Party::start(site, &dialogue.solution, solutions_streams)
+            .inspect_err(|_| interactor.kill())?;
         Ok(Self {
             solution,
             interactor,
@@ -129,17 +118,17 @@ impl Table {
 
     fn on_exit(&mut self, exit: Exit) -> Result<()> {
         self.still_ticks = 0;
-        if exit.id == self.solution.id() {
+        if exit.id == self.solution.program.id {
             self.to_solution.discard_the_rest()?;
-            if self.solution.end(exit) {
+            if self.solution.end(exit) == Ending::Exited(0) {
                 self.to_interactor.close();
             }
-        } else if exit.id == self.interactor.id() {
+        } else if exit.id == self.interactor.program.id {
             self.to_interactor.discard_the_rest()?;
-            if self.interactor.end(exit) {
-                self.to_solution.close();
-            } else {
-                self.solution.kill();
+            match self.interactor.end(exit) {
+                Ending::Exited(0) => self.to_solution.close(),
+                Ending::OverTime | Ending::OverMemory => {}
+                _ => self.solution.kill(),
             }
         }
         Ok(())
@@ -157,6 +146,8 @@ impl Table {
             let has_failed = |measured: Measured| measured.ending != Ending::Exited(0);
             self.close = if self.solution.measured.is_some_and(has_failed) {
                 Close::Undecided
+            } else if self.to_solution.has_unread_bytes() {
+                Close::Unread
             } else {
                 Close::Deadlock
             };

@@ -1,7 +1,11 @@
 use super::*;
 
 fn verdict(output: &str, answer: &str, tolerance: Option<f64>) -> &'static str {
-    match compare(output.as_bytes(), answer.as_bytes(), tolerance) {
+    match compare(
+        output.as_bytes(),
+        answer.as_bytes(),
+        tolerance.map(Tolerance::AbsoluteOrRelative),
+    ) {
         Comparison::Same => "AC",
         Comparison::OtherWhitespace(_) => "PE",
         Comparison::OtherTokens(..) => "WA",
@@ -9,7 +13,11 @@ fn verdict(output: &str, answer: &str, tolerance: Option<f64>) -> &'static str {
 }
 
 fn wrong(output: &str, answer: &str, tolerance: Option<f64>) -> (Vec<Difference>, Option<Lead>) {
-    match compare(output.as_bytes(), answer.as_bytes(), tolerance) {
+    match compare(
+        output.as_bytes(),
+        answer.as_bytes(),
+        tolerance.map(Tolerance::AbsoluteOrRelative),
+    ) {
         Comparison::OtherTokens(differences, lead) => (differences, lead),
         other => panic!("{other:?}"),
     }
