@@ -1,11 +1,9 @@
 //! Random choices for `stress/generate.rs`, made so that `stress.sh` can scale and shrink them.
 
-mod retries;
 mod source;
 mod span;
 mod structures;
 
-use retries::RetryGuard;
 use source::{number, Extent, Large, Place, Tape, Values};
 use span::{Integer, Span};
 use std::hash::{BuildHasher, RandomState};
@@ -28,7 +26,8 @@ pub struct Random {
     state: u64,
     extent: Extent,
     tape: Tape,
-    guard: RetryGuard,
+    /// How many draws have been held small or fixed.
+    held_draws: u64,
 }
 
 impl Random {
@@ -58,7 +57,7 @@ impl Random {
             state: seed,
             extent: Extent::at_scale(100),
             tape: Tape::default(),
-            guard: RetryGuard::default(),
+            held_draws: 0,
         }
     }
 
@@ -74,10 +73,7 @@ impl Random {
                 let fresh = self.scaled(sizes, span.last, 0).min(most);
                 self.tape.choose(place, fresh, span.last)
             }
-            Extent::Largest(large) => {
-                self.tape.note_size(place);
-                self.largest_size(large, place, span.last)
-            }
+            Extent::Largest(large) => self.largest_size(large, place, span.last),
         })
     }
 
@@ -129,7 +125,7 @@ impl Random {
         else {
             return self.scramble(Place::of_caller(), items);
         };
-        if !self.guard.restricts(MOST_FIXED_DRAWS) {
+        if !self.may_hold(items.len().max(1) as u64) {
             self.scramble(Place::of_caller(), items);
         } else if values == Values::Highest {
             items.reverse();
@@ -159,7 +155,7 @@ impl Random {
     /// A fresh choice up to `last` raised to `scale` percent. At full scale, one in six is at an end.
     fn scaled(&mut self, scale: u64, last: u64, near_end: u64) -> u64 {
         let die = self.up_to(23);
-        if scale < 100 && self.guard.restricts(MOST_SMALL_DRAWS) {
+        if scale < 100 && self.may_hold(1) {
             let reach = 1 + (last as f64).powf(scale as f64 / 100.0) as u64;
             return self.up_to(last.min(reach));
         }
@@ -173,7 +169,9 @@ impl Random {
 
     /// How far a size of a largest input is above its lowest.
     fn largest_size(&mut self, large: Large, place: Place, last: u64) -> u64 {
-        if !self.guard.restricts(MOST_FIXED_DRAWS) {
+        // A place that draws for the first time is not retrying, however long the input is so far.
+        let is_first_draw = self.tape.note_size(place);
+        if !is_first_draw && !self.may_hold(1) {
             return self.up_to(last);
         }
         match large.held {
@@ -186,7 +184,7 @@ impl Random {
 
     /// How far a value of a largest input is above its lowest.
     fn largest_value(&mut self, values: Values, last: u64) -> u64 {
-        if values != Values::Random && !self.guard.restricts(MOST_FIXED_DRAWS) {
+        if values != Values::Random && !self.may_hold(1) {
             return self.up_to(last);
         }
         match values {
@@ -196,6 +194,25 @@ impl Random {
             Values::Highest => last,
             Values::Ends => self.up_to(1) * last,
         }
+    }
+
+    /// Counts draws that are to be held small or fixed, and says whether they still may be.
+    ///
+    /// A loop that draws until it gets something new, such as two different vertices, would never end
+    /// on held values. It cannot be told from a long list, so the draws are set free after more of
+    /// them than a list would take.
+    fn may_hold(&mut self, draws: u64) -> bool {
+        let most = match self.extent {
+            Extent::Scaled { .. } => MOST_SMALL_DRAWS,
+            Extent::Largest(_) => MOST_FIXED_DRAWS,
+        };
+        if self.held_draws <= most {
+            self.held_draws += draws;
+            if self.held_draws > most {
+                self.tape.write("free\n");
+            }
+        }
+        self.held_draws <= most
     }
 
     /// SplitMix64, scaled to `0..=last`.

@@ -15,7 +15,8 @@
 //!
 //! Every call makes *choices*: numbers of which 0 is the simplest. Each is added to the record as
 //! a line `PLACE CHOICE`, where the place stands for the call in the generator's source. Of a
-//! largest input, the record lists just the places that draw a size, once each.
+//! largest input, the record lists just the places that draw a size, once each. A line `free`
+//! says that the later draws were no longer held small or fixed.
 //!
 //! To shrink an input, `stress.sh` edits its record and passes that as the replay. Each place then
 //! gets its own choices back in order, and zeros once they run out. So dropping some choices does
@@ -160,21 +161,28 @@ impl Tape {
     /// The choice, up to `last`, for this place: the replayed one, or else `fresh`.
     pub fn choose(&mut self, place: Place, fresh: u64, last: u64) -> u64 {
         let choice = self.replayed(place).unwrap_or(fresh).min(last);
-        if let Some(record) = &mut self.record {
-            // Unbuffered, since a generator may end with `process::exit`, which drops nothing.
-            let line = format!("{} {choice}\n", place.id);
-            record
-                .write_all(line.as_bytes())
-                .expect("cannot record the choices");
+        if self.record.is_some() {
+            self.write(&format!("{} {choice}\n", place.id));
         }
         choice
     }
 
-    pub fn note_size(&mut self, place: Place) {
-        if !self.sizes_noted.contains(&place) {
+    /// Unbuffered, since a generator may end with `process::exit`, which drops nothing.
+    pub fn write(&mut self, line: &str) {
+        if let Some(record) = &mut self.record {
+            let written = record.write_all(line.as_bytes());
+            written.expect("cannot record the choices");
+        }
+    }
+
+    /// Records that this place draws a size, and says whether that is news.
+    pub fn note_size(&mut self, place: Place) -> bool {
+        let is_new = !self.sizes_noted.contains(&place);
+        if is_new {
             self.sizes_noted.push(place);
             self.choose(place, 0, 0);
         }
+        is_new
     }
 
     fn replayed(&mut self, place: Place) -> Option<u64> {

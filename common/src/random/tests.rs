@@ -145,6 +145,15 @@ fn a_loop_that_waits_for_something_new_ends() {
     assert_eq!(outcomes(|_| random.range(1..=9)).len(), 9);
 }
 
+#[test]
+fn a_size_after_a_long_list_is_still_at_its_upper_bound() {
+    let mut random = following(&["1", "largest-lowest"]);
+    random.shuffle(&mut [(); 20_000_000]);
+    assert_eq!(random.held_draws, super::MOST_FIXED_DRAWS);
+    assert!(outcomes(|_| random.range(1..=9)).len() > 1);
+    assert_eq!(random.size(1..=1_000_000), 1_000_000);
+}
+
 /// Checks that the graph is simple and connected, and returns its highest degree.
 fn highest_degree(n: usize, edges: &[(usize, usize)]) -> usize {
     let distinct = BTreeSet::from_iter(edges.iter().map(|&(u, v)| (u.min(v), u.max(v))));

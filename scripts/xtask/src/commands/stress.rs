@@ -121,9 +121,9 @@ impl Hunt<'_> {
         if let Some(found) = search.run(started + duration / 2, MOST_IN_FIRST_SEARCH)? {
             return self.show_found(found);
         }
-        if let Some(reason) = self.report.futile_search(self.tester, search.tally()) {
+        if let Some(futility) = search.tally().futility() {
             show_progress(None);
-            eprint!("{reason}");
+            eprint!("{}", self.report.futile_search(self.tester, futility));
             return Ok(Status::Unable);
         }
         let deadline = started + duration.mul_f64(0.85);
@@ -196,7 +196,7 @@ impl Hunt<'_> {
     fn show_largest_failure(&mut self, failure: LargestFailure) -> Result<Status> {
         match failure {
             LargestFailure::Run(kind, found, confirmation) => {
-                print!("{}", self.report.largest_fails(kind, &found.case));
+                print!("{}", self.report.largest_fails(&kind, &found.case));
                 self.explain("largest", &found)?;
                 print!(
                     "{}",
@@ -206,7 +206,7 @@ impl Hunt<'_> {
                 self.keep(&found.case, Repeat::of(&found.judgement.finding))?;
             }
             LargestFailure::Overflow(kind, case, overflow) => {
-                print!("{}", self.report.largest_fails(kind, &case));
+                print!("{}", self.report.largest_fails(&kind, &case));
                 print!("{}", self.report.largest_overflow(&overflow));
                 self.keep(&case, Repeat::DebugRun)?;
             }

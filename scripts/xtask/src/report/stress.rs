@@ -7,7 +7,7 @@ use super::Report;
 use crate::judge::{Arbiter, Case, Finding, HelperFailure, Judge, Overflow};
 use crate::problem::Settings;
 use crate::stress::{
-    Confirmation, Failure, Held, Large, Largest, Progress, Shrunk, Tally, Tester, Values,
+    Confirmation, Failure, Futility, Large, Largest, Progress, Shrunk, Tally, Tester,
 };
 use crate::workspace::Location;
 use std::io::{stderr, IsTerminal};
@@ -113,18 +113,18 @@ impl Report<'_> {
         )
     }
 
-    /// `None` if the search was worth something.
-    pub fn futile_search(self, tester: &Tester, tally: &Tally) -> Option<String> {
+    pub fn futile_search(self, tester: &Tester, futility: Futility) -> String {
         let generator = tester.generator_source();
-        let reason = match (tally.distinct_inputs(), &tester.naive) {
-            (0, _) => format!("{generator} printed nothing. Note that process::exit flushes no Printer or BufWriter"),
-            (1, _) => format!("{generator} printed the same input every time. Take its choices from common::Random::from_args()"),
-            (_, Some(naive)) if tally.cases == 0 => {
-                format!("{} did not finish on even the smallest inputs, so no answer was compared", naive.bundled.origin)
-            }
-            _ => return None,
-        };
-        Some(format!("error: {reason}\n"))
+        match futility {
+            Futility::NoInput => format!("error: {generator} printed nothing\n"),
+            Futility::OneInput => format!(
+                "error: {generator} printed the same input every time. \
+                Take its choices from common::Random::from_args()\n"
+            ),
+            Futility::NoAnswer => "error: stress/naive.rs did not finish on even the smallest \
+                inputs, so no answer was compared\n"
+                .to_owned(),
+        }
     }
 
     /// What the search tested, and what it did not.
@@ -166,6 +166,15 @@ impl Report<'_> {
                 "  the search backed off from {cases}, too large for the naive solution\n"
             );
         }
+        if let Some((failure, input)) = &tally.naive_crash {
+            text += &format!(
+                "  not tested: {} on which {} crashed. Unless the shortest of them is too \
+                large for it, fix it or the generator:\n",
+                counted(tally.naive_crashes, "more case"),
+                failure.helper
+            );
+            text += &(helper_words(failure) + &section("input", input));
+        }
         text
     }
 
@@ -189,15 +198,22 @@ impl Report<'_> {
         text += &format!(
             "  worst time:   {} / {time_limit_ms} ms, with {}\n",
             time.amount.as_millis(),
-            kind(time.kind)
+            time.kind.description
         );
         text += &format!(
             "  worst memory: {:.1} / {memory_limit_mb} MB, with {}\n",
             megabytes(memory.amount),
-            kind(memory.kind)
+            memory.kind.description
         );
         if largest.size_places.is_empty() {
             text += "  not tested: the problem's true bounds. For that, draw each size with random.size(1..=200_000)\n";
+        }
+        if largest.set_free > 0 {
+            text += &format!(
+                "  note: in {}, the generator drew over 20 million values. The later draws were \
+                set free (made at random), so that a loop that waits for a new value can end\n",
+                counted(largest.set_free, "input")
+            );
         }
         if let Some(harmless) = &largest.harmless_overflow {
             text += &format!(
@@ -209,10 +225,10 @@ impl Report<'_> {
         text
     }
 
-    pub fn largest_fails(self, large: Large, case: &Case) -> String {
+    pub fn largest_fails(self, large: &Large, case: &Case) -> String {
         format!(
             "a largest input fails, with {} ({})\n",
-            kind(large),
+            large.description,
             counted(case.input.len(), "byte")
         )
     }
@@ -222,20 +238,5 @@ impl Report<'_> {
             + &line(
                 "The judge's build wraps silently. If you mean it to, say so with a wrapping_ call",
             )
-    }
-}
-
-fn kind(large: Large) -> String {
-    let values = match large.values {
-        Values::Random => "values at random",
-        Values::Equal => "all values equal",
-        Values::Lowest => "values at their lowest",
-        Values::Highest => "values at their highest",
-        Values::Ends => "values at either end",
-    };
-    match large.held {
-        None => values.to_owned(),
-        Some(Held { percent: 0, .. }) => format!("{values} and one size at its lowest"),
-        Some(_) => format!("{values} and one size halfway"),
     }
 }

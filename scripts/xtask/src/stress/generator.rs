@@ -15,69 +15,32 @@ pub struct Scale {
     pub sizes: u64,
 }
 
-/// What the values are in a largest input.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Values {
-    #[default]
-    Random,
-    Equal,
-    Lowest,
-    Highest,
-    Ends,
+/// It determines an input.
+pub struct Draw {
+    seed: u64,
+    /// The generator's second argument.
+    extent: String,
+    time: Duration,
 }
 
-impl Values {
-    pub const ALL: [Self; 5] = [
-        Self::Random,
-        Self::Equal,
-        Self::Lowest,
-        Self::Highest,
-        Self::Ends,
-    ];
-
-    fn word(self) -> &'static str {
-        match self {
-            Self::Random => "largest",
-            Self::Equal => "largest-equal",
-            Self::Lowest => "largest-lowest",
-            Self::Highest => "largest-highest",
-            Self::Ends => "largest-ends",
+impl Draw {
+    /// No size is more than `most` above its lower bound.
+    pub fn scaled(seed: u64, scale: Scale, most: u64) -> Self {
+        Self {
+            seed,
+            extent: format!("{},{},{most}", scale.values, scale.sizes),
+            time: Limits::GENEROUS.cpu,
         }
     }
-}
 
-/// A kind of largest input.
-#[derive(Clone, Copy, Default)]
-pub struct Large {
-    pub values: Values,
-    /// The generator takes any number, and goes round its shapes.
-    pub tree_shape: u64,
-    pub held: Option<Held>,
-}
-
-/// The one size that is not at its upper bound.
-#[derive(Clone, Copy)]
-pub struct Held {
-    pub place: u64,
-    /// How far up its range it is.
-    pub percent: u64,
-}
-
-#[derive(Clone, Copy)]
-pub enum Extent {
-    /// No size is more than `most` above its lower bound.
-    Scaled {
-        scale: Scale,
-        most: u64,
-    },
-    Largest(Large),
-}
-
-/// It determines an input.
-#[derive(Clone, Copy)]
-pub struct Draw {
-    pub seed: u64,
-    pub extent: Extent,
+    pub fn largest(seed: u64, extent: &str) -> Self {
+        Self {
+            seed,
+            extent: extent.to_owned(),
+            // std's `println!` makes a system call for each of millions of lines.
+            time: Duration::from_secs(30),
+        }
+    }
 }
 
 /// What a helper printed, as it would be read back from a sample.
@@ -110,7 +73,11 @@ pub struct Generator {
 }
 
 impl Generator {
-    pub fn print(&self, runner: &mut Runner, draw: Draw) -> Result<Result<Printed, HelperFailure>> {
+    pub fn print(
+        &self,
+        runner: &mut Runner,
+        draw: &Draw,
+    ) -> Result<Result<Printed, HelperFailure>> {
         self.run(runner, &self.spec(draw))
     }
 
@@ -118,7 +85,7 @@ impl Generator {
     pub fn record(
         &self,
         runner: &mut Runner,
-        draw: Draw,
+        draw: &Draw,
         replay: Option<&[Choice]>,
     ) -> Result<Result<Generated, HelperFailure>> {
         let record = runner.file("record", b"")?;
@@ -128,13 +95,11 @@ impl Generator {
             spec = spec.with_path_argument(&runner.file("replay", lines.as_bytes())?);
         }
         let printed = self.run(runner, &spec)?;
-        let choices = std::fs::read_to_string(record)?
-            .lines()
-            .filter_map(read_choice)
-            .collect();
+        let record = std::fs::read_to_string(record)?;
         Ok(printed.map(|printed| Generated {
             input: printed.text,
-            choices,
+            choices: record.lines().filter_map(read_choice).collect(),
+            was_set_free: record.lines().any(|line| line == "free"),
         }))
     }
 
@@ -148,21 +113,12 @@ impl Generator {
         )
     }
 
-    fn spec(&self, draw: Draw) -> Spec {
-        let mut spec = Spec::new(&self.program.executable, Limits::GENEROUS);
-        let extent = match draw.extent {
-            Extent::Scaled { scale, most } => format!("{},{},{most}", scale.values, scale.sizes),
-            Extent::Largest(large) => {
-                // `println!` makes a system call for each of millions of lines.
-                spec.limits = spec.limits.with_time(Duration::from_secs(30));
-                let held = large.held.map_or(String::new(), |held| {
-                    format!(",{},{}", held.place, held.percent)
-                });
-                format!("{},{}{held}", large.values.word(), large.tree_shape)
-            }
-        };
-        spec.arguments = vec![draw.seed.to_string(), extent];
-        spec
+    fn spec(&self, draw: &Draw) -> Spec {
+        let limits = Limits::GENEROUS.with_time(draw.time);
+        Spec {
+            arguments: vec![draw.seed.to_string(), draw.extent.clone()],
+            ..Spec::new(&self.program.executable, limits)
+        }
     }
 }
 

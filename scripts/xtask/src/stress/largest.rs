@@ -1,6 +1,6 @@
 //! Gives the submission the largest inputs, one at a time so that the timing is fair.
 
-use super::generator::{Draw, Extent, Held, Large, Values};
+use super::generator::Draw;
 use super::tester::{is_blank, Confirmation, Counterexample, Tester};
 use super::{OnProgress, Progress, Tally};
 use crate::judge::{Case, Debugger, Finding, HelperFailure, Judgement, Overflow};
@@ -11,21 +11,40 @@ use std::collections::{BTreeSet, HashSet};
 use std::time::{Duration, Instant};
 use xtask_text::hash;
 
+/// The generator's words for the values in a largest input, and what they mean.
+const VALUES: [(&str, &str); 5] = [
+    ("largest", "random values"),
+    ("largest-equal", "all values equal"),
+    ("largest-lowest", "all values at their lower bound"),
+    ("largest-highest", "all values at their upper bound"),
+    ("largest-ends", "each value at one of its bounds"),
+];
 /// Each round has every kind of values, and pairs them anew with the shapes of tree.
-const ROUNDS: u64 = Values::ALL.len() as u64;
+const ROUNDS: usize = VALUES.len();
 const MOST_SIZES_HELD: usize = 6;
 
+/// A kind of largest input.
+#[derive(Clone, Default)]
+pub struct Large {
+    /// The generator's second argument.
+    extent: String,
+    pub description: String,
+}
+
 /// The most that any run took, and the kind of input on which it did.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Worst<T> {
     pub amount: T,
     pub kind: Large,
 }
 
 impl<T: PartialOrd> Worst<T> {
-    fn note(&mut self, amount: T, kind: Large) {
+    fn note(&mut self, amount: T, kind: &Large) {
         if amount > self.amount {
-            *self = Self { amount, kind };
+            *self = Self {
+                amount,
+                kind: kind.clone(),
+            };
         }
     }
 }
@@ -35,6 +54,8 @@ pub struct Largest {
     pub inputs: usize,
     /// Those that a checker or an interactor accepted.
     pub verified: usize,
+    /// Those in which the generator drew so often that the later draws were left to chance.
+    pub set_free: usize,
     pub longest_input: usize,
     pub time: Worst<Duration>,
     pub memory: Worst<u64>,
@@ -84,13 +105,13 @@ impl Tester<'_> {
     }
 }
 
-fn round(number: u64) -> impl Iterator<Item = Large> {
-    (number..)
-        .zip(Values::ALL)
-        .map(|(tree_shape, values)| Large {
-            values,
-            tree_shape,
-            held: None,
+fn round(number: usize) -> impl Iterator<Item = Large> {
+    let tree_shapes = number..;
+    tree_shapes
+        .zip(VALUES)
+        .map(|(tree_shape, (word, description))| Large {
+            extent: format!("{word},{tree_shape}"),
+            description: description.to_owned(),
         })
 }
 
@@ -100,10 +121,10 @@ fn with_one_size_held(size_places: &BTreeSet<u64>) -> Vec<Large> {
     let mut kinds = Vec::new();
     if size_places.len() > 1 {
         for &place in size_places.iter().take(MOST_SIZES_HELD) {
-            for percent in [0, 50] {
+            for (percent, position) in [(0, "at its lowest"), (50, "halfway")] {
                 kinds.push(Large {
-                    held: Some(Held { place, percent }),
-                    ..Large::default()
+                    extent: format!("largest,0,{place},{percent}"),
+                    description: format!("random values and one size {position}"),
                 });
             }
         }
@@ -134,7 +155,7 @@ impl Trial<'_, '_> {
             (self.on_progress)(Progress::Largest {
                 tried: self.largest.inputs,
             });
-            let failure = match self.generate(kind)? {
+            let failure = match self.generate(&kind)? {
                 Ok(Some(case)) => self.try_case(kind, case)?,
                 Ok(None) => None,
                 Err(failure) => Some(LargestFailure::BrokenHelper(failure)),
@@ -147,13 +168,10 @@ impl Trial<'_, '_> {
     }
 
     /// `None` if the input is nothing new.
-    fn generate(&mut self, kind: Large) -> Result<Result<Option<Case>, HelperFailure>> {
+    fn generate(&mut self, kind: &Large) -> Result<Result<Option<Case>, HelperFailure>> {
         self.next_seed = self.next_seed.wrapping_add(1);
-        let draw = Draw {
-            seed: self.next_seed,
-            extent: Extent::Largest(kind),
-        };
-        let generated = match self.tester.generator.record(self.runner, draw, None)? {
+        let draw = Draw::largest(self.next_seed, &kind.extent);
+        let generated = match self.tester.generator.record(self.runner, &draw, None)? {
             Ok(generated) => generated,
             Err(failure) => return Ok(Err(failure)),
         };
@@ -161,6 +179,7 @@ impl Trial<'_, '_> {
         self.largest
             .size_places
             .extend(generated.choices.iter().map(|choice| choice.place));
+        self.largest.set_free += usize::from(generated.was_set_free);
         let id = hash(generated.input.as_bytes());
         if is_blank(&generated.input) || self.seen.contains(&id) {
             return Ok(Ok(None));
@@ -203,10 +222,10 @@ impl Trial<'_, '_> {
         largest.inputs += 1;
         largest.verified += usize::from(is_verified);
         largest.longest_input = largest.longest_input.max(case.input.len());
-        largest.time.note(judgement.outcome.measured.cpu, kind);
+        largest.time.note(judgement.outcome.measured.cpu, &kind);
         largest
             .memory
-            .note(judgement.outcome.measured.peak_bytes, kind);
+            .note(judgement.outcome.measured.peak_bytes, &kind);
 
         let Some(overflow) = self.debugger.overflow(self.runner, &case.input)? else {
             return Ok(None);

@@ -10,9 +10,8 @@ mod search;
 mod shrink;
 mod tester;
 
-pub use generator::{Held, Large, Values};
-pub use largest::{Largest, LargestFailure, Worst};
-pub use search::{Failure, Found, Search, Tally, MOST_IN_FIRST_SEARCH};
+pub use largest::{Large, Largest, LargestFailure, Worst};
+pub use search::{Failure, Found, Futility, Search, Tally, MOST_IN_FIRST_SEARCH};
 pub use tester::{Confirmation, Counterexample, Shrunk, Tester};
 
 /// For a status line.

@@ -1,10 +1,10 @@
 //! Tries random inputs on every core, small ones first.
 
-use super::generator::{Draw, Extent, Scale};
+use super::generator::{Draw, Scale};
 use super::pace::{scale_of, Pace};
 use super::tester::{is_blank, Counterexample, Shrunk, Tested, Tester};
 use super::{OnProgress, Progress};
-use crate::judge::{HelperFailure, HelperFault};
+use crate::judge::{Crash, HelperFailure, HelperFault};
 use crate::process::{on_every_core, Runner};
 use anyhow::Result;
 use std::collections::HashSet;
@@ -30,7 +30,11 @@ pub struct Tally {
     pub cases: u64,
     /// Those on which something could have shown a wrong answer.
     pub verified: u64,
+    /// Those on which the naive solution ran out of time or memory.
     pub too_large_for_naive: u64,
+    pub naive_crashes: u64,
+    /// The shortest input on which it crashed, for the user to tell whether its size is the cause.
+    pub naive_crash: Option<(HelperFailure, String)>,
     pub longest_input: usize,
     pub elapsed: Duration,
     inputs: HashSet<u64>,
@@ -38,10 +42,38 @@ pub struct Tally {
     pub(super) witnesses: Vec<String>,
 }
 
+/// Why a search has tested nothing.
+#[derive(Clone, Copy)]
+pub enum Futility {
+    NoInput,
+    OneInput,
+    NoAnswer,
+}
+
 impl Tally {
+    pub fn futility(&self) -> Option<Futility> {
+        match self.distinct_inputs() {
+            0 => Some(Futility::NoInput),
+            1 => Some(Futility::OneInput),
+            _ if self.cases == 0 => Some(Futility::NoAnswer),
+            _ => None,
+        }
+    }
+
     /// Blank ones do not count.
     pub fn distinct_inputs(&self) -> usize {
         self.inputs.len()
+    }
+
+    fn add_naive_failure(&mut self, failure: HelperFailure, input: String) {
+        if matches!(failure.fault, HelperFault::Crash(crash) if crash.is_over_a_limit()) {
+            self.too_large_for_naive += 1;
+            return;
+        }
+        self.naive_crashes += 1;
+        if !matches!(&self.naive_crash, Some((_, shortest)) if shortest.len() <= input.len()) {
+            self.naive_crash = Some((failure, input));
+        }
     }
 
     fn add_survivor(&mut self, input: String, is_verified: bool) {
@@ -77,7 +109,7 @@ impl Failure {
         runner: &mut Runner,
         on_progress: OnProgress,
     ) -> Result<Shrunk> {
-        tester.shrink(runner, self.draw, &mut self.counterexample, on_progress)
+        tester.shrink(runner, &self.draw, &mut self.counterexample, on_progress)
     }
 }
 
@@ -202,13 +234,6 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn draw(&self, case: u64, scale: Scale, most: u64) -> Draw {
-        Draw {
-            seed: self.seed_of(case),
-            extent: Extent::Scaled { scale, most },
-        }
-    }
-
     fn try_case(
         &self,
         runner: &mut Runner,
@@ -217,8 +242,8 @@ impl<'a> Search<'a> {
         most: u64,
     ) -> Result<Option<Found>> {
         let started = Instant::now();
-        let draw = self.draw(case, scale, most);
-        let printed = match self.tester.generator.print(runner, draw)? {
+        let draw = Draw::scaled(self.seed_of(case), scale, most);
+        let printed = match self.tester.generator.print(runner, &draw)? {
             Ok(printed) if is_blank(&printed.text) => return Ok(None),
             Ok(printed) => printed,
             Err(failure) => return Ok(Some(Found::BrokenHelper(failure, None))),
@@ -242,11 +267,11 @@ impl<'a> Search<'a> {
                 draw,
             })))),
             Tested::NaiveFailed(failure)
-                if self.was_too_large(runner, case, scale, &input, &failure)? =>
+                if self.may_be_too_large(runner, case, scale, &input, &failure)? =>
             {
                 let mut state = self.state();
                 state.pace.note_slow(scale, started.elapsed());
-                state.tally.too_large_for_naive += 1;
+                state.tally.add_naive_failure(failure, input);
                 Ok(None)
             }
             Tested::NaiveFailed(failure) | Tested::ArbiterFailed(failure) => {
@@ -257,7 +282,7 @@ impl<'a> Search<'a> {
 
     /// A naive solution may run out of time or memory. It may also panic over a large size, as
     /// `1 << n` does. But a panic on an input whose sizes are all small is its own fault.
-    fn was_too_large(
+    fn may_be_too_large(
         &self,
         runner: &mut Runner,
         case: u64,
@@ -265,13 +290,15 @@ impl<'a> Search<'a> {
         input: &str,
         failure: &HelperFailure,
     ) -> Result<bool> {
-        if matches!(failure.fault, HelperFault::Crash(crash) if crash.is_over_a_limit()) {
-            return Ok(true);
+        match failure.fault {
+            HelperFault::Crash(crash) if crash.is_over_a_limit() => Ok(true),
+            // The scanner's way to say that the input is invalid.
+            HelperFault::Crash(Crash::Status(_)) => Ok(false),
+            _ => {
+                let draw = Draw::scaled(self.seed_of(case), scale, MOST_FOR_ANY_NAIVE);
+                let small = self.tester.generator.print(runner, &draw)?;
+                Ok(small.is_ok_and(|small| small.text != input))
+            }
         }
-        let small = self
-            .tester
-            .generator
-            .print(runner, self.draw(case, scale, MOST_FOR_ANY_NAIVE))?;
-        Ok(small.is_ok_and(|small| small.text != input))
     }
 }

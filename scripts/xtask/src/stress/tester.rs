@@ -158,7 +158,7 @@ impl<'a> Tester<'a> {
     pub(super) fn shrink(
         &self,
         runner: &mut Runner,
-        draw: Draw,
+        draw: &Draw,
         found: &mut Counterexample,
         on_progress: OnProgress,
     ) -> Result<Shrunk> {
@@ -174,10 +174,14 @@ impl<'a> Tester<'a> {
             draw,
             smallest: found,
             on_progress,
+            deadline: Instant::now() + LONGEST_SHRINK,
+            error: None,
         };
-        let deadline = Instant::now() + LONGEST_SHRINK;
-        shrink::shrink(&mut subject, start, deadline);
-        Ok(if Instant::now() < deadline {
+        shrink::shrink(&mut subject, start);
+        if let Some(error) = subject.error {
+            return Err(error);
+        }
+        Ok(if subject.may_go_on() {
             Shrunk::Fully
         } else {
             Shrunk::UntilTimeRanOut
@@ -206,33 +210,48 @@ fn has_naive_solution(problem: &Problem) -> Result<bool> {
 struct Shrinking<'a> {
     tester: &'a Tester<'a>,
     runner: &'a mut Runner,
-    draw: Draw,
+    draw: &'a Draw,
     smallest: &'a mut Counterexample,
     on_progress: OnProgress<'a>,
+    deadline: Instant,
+    /// What has stopped it, such as a full disk.
+    error: Option<anyhow::Error>,
+}
+
+impl Shrinking<'_> {
+    fn unless_error<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.error = Some(error)).ok()
+    }
 }
 
 impl Subject for Shrinking<'_> {
     fn replay(&mut self, choices: &[Choice]) -> Option<Generated> {
-        let generated = self
+        let recorded = self
             .tester
             .generator
             .record(self.runner, self.draw, Some(choices));
-        generated
-            .ok()?
-            .ok()
-            .filter(|generated| !is_blank(&generated.input))
+        let generated = self.unless_error(recorded)?.ok()?;
+        Some(generated).filter(|generated| !is_blank(&generated.input))
     }
 
+    /// Another verdict would be another bug.
     fn fails(&mut self, input: &str) -> bool {
         let tested = self
             .tester
             .test(self.runner, input, Limits::GENEROUS.cpu, SHRINKING_SLACK);
-        let Ok(Tested::Failed(smaller)) = tested else {
+        let Some(Tested::Failed(smaller)) = self.unless_error(tested) else {
             return false;
         };
+        if smaller.judgement.finding.verdict() != self.smallest.judgement.finding.verdict() {
+            return false;
+        }
         (self.on_progress)(Progress::ShrunkTo { bytes: input.len() });
         *self.smallest = *smaller;
         true
+    }
+
+    fn may_go_on(&self) -> bool {
+        self.error.is_none() && Instant::now() < self.deadline
     }
 }
 

@@ -15,7 +15,6 @@ mod parts;
 
 use parts::Layout;
 use std::collections::{BTreeMap, HashSet};
-use std::time::Instant;
 use xtask_text::hash;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +28,8 @@ pub struct Choice {
 pub struct Generated {
     pub input: String,
     pub choices: Vec<Choice>,
+    /// Whether the generator gave up holding its draws small or fixed.
+    pub was_set_free: bool,
 }
 
 impl Generated {
@@ -48,14 +49,15 @@ pub trait Subject {
     fn replay(&mut self, choices: &[Choice]) -> Option<Generated>;
     /// Each input for which this holds is simpler than the last.
     fn fails(&mut self, input: &str) -> bool;
+    /// Once this is false, the best so far is the result.
+    fn may_go_on(&self) -> bool;
 }
 
-pub fn shrink(subject: &mut dyn Subject, failing: Generated, deadline: Instant) -> Generated {
+pub fn shrink(subject: &mut dyn Subject, failing: Generated) -> Generated {
     let mut shrinker = Shrinker {
         subject,
         best: failing,
         passing: HashSet::new(),
-        deadline,
     };
     loop {
         let before = shrinker.best.complexity();
@@ -78,7 +80,6 @@ struct Shrinker<'a> {
     best: Generated,
     /// Hashes of inputs that need not be tried again.
     passing: HashSet<u64>,
-    deadline: Instant,
 }
 
 enum Attempt {
@@ -96,12 +97,8 @@ impl Attempt {
 }
 
 impl Shrinker<'_> {
-    fn has_time(&self) -> bool {
-        Instant::now() < self.deadline
-    }
-
     fn attempt(&mut self, choices: &[Choice]) -> Attempt {
-        if !self.has_time() {
+        if !self.subject.may_go_on() {
             return Attempt::Abandoned;
         }
         let Some(candidate) = self.subject.replay(choices) else {
@@ -167,7 +164,7 @@ impl Shrinker<'_> {
                 let Some(run) = positions
                     .chunks(length)
                     .nth(nth)
-                    .filter(|_| self.has_time())
+                    .filter(|_| self.subject.may_go_on())
                 else {
                     break;
                 };
@@ -182,7 +179,11 @@ impl Shrinker<'_> {
     /// Lowers each of a place's choices as far as it will go.
     fn lower_each(&mut self, place: u64) {
         let mut nth = 0;
-        while let Some(&at) = self.positions(place).get(nth).filter(|_| self.has_time()) {
+        while let Some(&at) = self
+            .positions(place)
+            .get(nth)
+            .filter(|_| self.subject.may_go_on())
+        {
             let is_lowered = self.lower(at);
             if !is_lowered {
                 nth += 1;
@@ -216,7 +217,7 @@ impl Shrinker<'_> {
     /// with them. This cuts out as many from each other spot instead. Says whether any was kept.
     fn remove_a_part(&mut self, layout: &Layout) -> bool {
         for part in layout.parts() {
-            if self.has_time() && self.attempt(&layout.without(part)).is_kept() {
+            if self.subject.may_go_on() && self.attempt(&layout.without(part)).is_kept() {
                 return true;
             }
         }
@@ -228,7 +229,7 @@ impl Shrinker<'_> {
         for at in 0..self.best.choices.len() {
             let mut choices = self.best.choices.clone();
             choices.remove(at);
-            if !self.has_time() || self.attempt(&choices).is_kept() {
+            if !self.subject.may_go_on() || self.attempt(&choices).is_kept() {
                 return;
             }
         }

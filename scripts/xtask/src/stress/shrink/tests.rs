@@ -1,7 +1,6 @@
 //! Each pass has a failure here that no other pass can shrink.
 
 use super::*;
-use std::time::Duration;
 
 /// Hands out choices as `common::Random` replays them.
 struct Tape<'a> {
@@ -26,6 +25,7 @@ impl Tape<'_> {
 struct Model {
     generate: fn(&mut Tape) -> String,
     fails: fn(&str) -> bool,
+    has_time: bool,
 }
 
 impl Subject for Model {
@@ -38,11 +38,16 @@ impl Subject for Model {
         Some(Generated {
             input,
             choices: tape.made,
+            was_set_free: false,
         })
     }
 
     fn fails(&mut self, input: &str) -> bool {
         (self.fails)(input)
+    }
+
+    fn may_go_on(&self) -> bool {
+        self.has_time
     }
 }
 
@@ -52,14 +57,14 @@ fn shrunk(generate: fn(&mut Tape) -> String, values: &[&[u64]], fails: fn(&str) 
     for (place, values) in (0..).zip(values) {
         choices.extend(values.iter().map(|&value| Choice { place, value }));
     }
-    let mut model = Model { generate, fails };
+    let mut model = Model {
+        generate,
+        fails,
+        has_time: true,
+    };
     let start = model.replay(&choices).unwrap();
     assert!(fails(&start.input), "{}", start.input);
-    let best = shrink(
-        &mut model,
-        start,
-        Instant::now() + Duration::from_secs(3600),
-    );
+    let best = shrink(&mut model, start);
     assert!(fails(&best.input));
     best.input
 }
@@ -169,7 +174,8 @@ fn nothing_is_tried_once_time_is_up() {
     let mut model = Model {
         generate: list,
         fails: |_| panic!("it went on"),
+        has_time: false,
     };
     let start = model.replay(&[Choice { place: 0, value: 3 }]).unwrap();
-    assert_eq!(shrink(&mut model, start, Instant::now()).input, "000");
+    assert_eq!(shrink(&mut model, start).input, "000");
 }
