@@ -126,6 +126,14 @@ impl Location {
         }
     }
 
+    /// The folder that holds this file.
+    pub fn parent(&self) -> Self {
+        let mut parent = self.clone();
+        parent.absolute.pop();
+        parent.shown.pop();
+        parent
+    }
+
     pub fn exists(&self) -> bool {
         self.absolute.exists()
     }

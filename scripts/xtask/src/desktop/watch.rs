@@ -83,7 +83,7 @@ impl Watcher {
 fn is_watched(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_source = name.ends_with(".rs") || name.ends_with(".toml");
-    !name.starts_with('.') && (is_source || is_sample_file(&name))
+    !name.starts_with('.') && (is_source || is_sample_file(&entry.path().to_string_lossy()))
 }
 
 fn version(path: &Path) -> Option<Version> {

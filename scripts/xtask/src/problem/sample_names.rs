@@ -1,14 +1,28 @@
-//! Works out which files form samples, in the namings that contests use:
-//! `1.in` with `1.out` or `1.ans`, `2.IN`, `4.in.txt`, and `task.in.2a` with `task.out.2a`.
+//! Works out which files form samples. An input and its answer have the same path, but for the
+//! words that mean "input" and "answer":
+//!
+//! | where the word is | input | answer |
+//! | --- | --- | --- |
+//! | after a dot | `1.in`, `TASK.INP`, `task.in.2a` | `1.ans`, `TASK.OUT`, `task.out.2a` |
+//! | in the name | `input1.txt` | `output1.txt` |
+//! | in a folder | `in/a.txt` | `out/a.txt` |
+//! | nowhere, as in Polygon | `01` | `01.a` |
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
+const ANSWER_WORDS: [&str; 6] = ["out", "output", "outputs", "ans", "answer", "answers"];
 
 /// The files of one sample. Half a sample is listed too, so that it is never passed over in silence.
 #[derive(Debug, Default, PartialEq)]
 pub struct Pair {
     pub name: String,
-    pub input: Option<String>,
+    /// If it is missing, the path that it would have.
+    pub input: String,
     pub answers: Vec<String>,
+    /// The path that an answer would have.
+    pub new_answer: String,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -24,46 +38,125 @@ enum Side {
     Answer,
 }
 
+/// Where a path has the word that gives its side.
+#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
+enum Style {
+    AfterDot,
+    InName,
+    InFolder,
+    Polygon,
+}
+
 struct SampleFile<'a> {
     path: &'a str,
     side: Side,
-    /// The path without the word that gives its side: `task.2a` for `task.in.2a`.
-    name: String,
+    style: Style,
+    /// The last word that gives a side.
+    word: Range<usize>,
 }
 
 impl<'a> SampleFile<'a> {
     fn parse(path: &'a str) -> Option<Self> {
-        let mut parts: Vec<&str> = path.split('.').collect();
-        let at = parts.iter().rposition(|part| side_of(part).is_some())?;
-        // Anything else after the side marks a file such as `1.in.bak`.
-        let is_number = |part: &&str| {
-            part.starts_with(|c: char| c.is_ascii_digit())
-                && part.chars().all(char::is_alphanumeric)
+        let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
+        let name = &path[name_start..];
+        let number = name.strip_suffix(".a").unwrap_or(name);
+        let (word, side, style) = match side_words(path).pop() {
+            Some((word, side)) if word.start < name_start => (word, side, Style::InFolder),
+            Some((word, side)) if path[..word.start].ends_with('.') => {
+                (word, side, Style::AfterDot)
+            }
+            Some((word, side)) => (word, side, Style::InName),
+            None if number.parse::<u64>().is_err() => return None,
+            None => {
+                let side = if number == name {
+                    Side::Input
+                } else {
+                    Side::Answer
+                };
+                (name_start + number.len()..path.len(), side, Style::Polygon)
+            }
         };
-        let is_allowed = |part: &&str| is_number(part) || part.eq_ignore_ascii_case("txt");
-        if at == 0 || !parts[at + 1..].iter().all(is_allowed) {
-            return None;
-        }
-        let side = side_of(parts.remove(at))?;
-        Some(Self {
+        // Any other ending marks a file such as `1.in.bak`, `1.in~` or `input.py`.
+        let mut endings = path[word.end.max(name_start)..].split('.');
+        let is_whole_word = endings.next() == Some("") || style != Style::AfterDot;
+        let is_data = |ending: &str| {
+            let is_number = ending.starts_with(|c: char| c.is_ascii_digit())
+                && ending.chars().all(char::is_alphanumeric);
+            is_number || ending.eq_ignore_ascii_case("txt")
+        };
+        (is_whole_word && endings.all(is_data)).then_some(Self {
             path,
             side,
-            name: parts.join("."),
+            style,
+            word,
         })
     }
 
-    /// The same for `2.IN.txt` and `2.out`.
-    fn loose_name(&self) -> String {
-        without_txt(&self.name).to_lowercase()
+    /// The same for `2.IN.txt` and `2.out`, and for `in/a.in` and `out/a.out`.
+    fn key(&self) -> (Style, String) {
+        let mut key = self.name().to_lowercase();
+        for (word, _) in side_words(&key).into_iter().rev() {
+            key.replace_range(word, "");
+        }
+        (self.style, without_txt(&key).to_owned())
+    }
+
+    /// `task.2a` for `task.in.2a`. A word in any other place is left in.
+    fn name(&self) -> String {
+        let Range { start, end } = self.word;
+        match self.style {
+            Style::AfterDot => format!("{}{}", &self.path[..start - 1], &self.path[end..]),
+            Style::Polygon => self.path[..start].to_owned(),
+            Style::InName | Style::InFolder => self.path.to_owned(),
+        }
+    }
+
+    /// A path for the other half of its sample.
+    fn counterpart(&self) -> String {
+        let is_long = self.word.len() > 3;
+        let word = match (self.side, self.style) {
+            (Side::Input, Style::Polygon) => ".a",
+            (Side::Answer, Style::Polygon) => "",
+            (Side::Input, _) if is_long => "output",
+            (Side::Answer, _) if is_long => "input",
+            (Side::Input, _) => "out",
+            (Side::Answer, _) => "in",
+        };
+        let mut path = self.path.to_owned();
+        path.replace_range(self.word.clone(), word);
+        path
+    }
+
+    /// A sample with no answer so far.
+    fn to_pair(&self) -> Pair {
+        let (input, new_answer) = match self.side {
+            Side::Input => (self.path.to_owned(), self.counterpart()),
+            Side::Answer => (self.counterpart(), self.path.to_owned()),
+        };
+        Pair {
+            name: self.name(),
+            input,
+            answers: Vec::new(),
+            new_answer,
+        }
     }
 }
 
-fn side_of(word: &str) -> Option<Side> {
-    match word.to_ascii_lowercase().as_str() {
-        "in" => Some(Side::Input),
-        "out" | "ans" => Some(Side::Answer),
-        _ => None,
+/// The runs of letters in `path` that mean "input" or "answer".
+fn side_words(path: &str) -> Vec<(Range<usize>, Side)> {
+    let mut words = Vec::new();
+    let mut start = 0;
+    for piece in path.split_inclusive(|c: char| !c.is_alphabetic()) {
+        let word = piece.trim_end_matches(|c: char| !c.is_alphabetic());
+        let is_among = |list: &[&str]| list.iter().any(|one| one.eq_ignore_ascii_case(word));
+        if is_among(&INPUT_WORDS) {
+            words.push((start..start + word.len(), Side::Input));
+        } else if is_among(&ANSWER_WORDS) {
+            words.push((start..start + word.len(), Side::Answer));
+        }
+        start += piece.len();
     }
+    words
 }
 
 fn without_txt(name: &str) -> &str {
@@ -77,17 +170,34 @@ pub fn is_sample_file(path: &str) -> bool {
     SampleFile::parse(path).is_some()
 }
 
+pub fn is_input_folder(name: &str) -> bool {
+    matches!(side_words(name)[..], [(_, Side::Input)])
+}
+
 pub fn pair_up(paths: &[String]) -> Pairing {
     let mut pairing = Pairing::default();
-    let mut alike: BTreeMap<String, Vec<SampleFile>> = BTreeMap::new();
+    let mut alike: BTreeMap<(Style, String), Vec<SampleFile>> = BTreeMap::new();
     for path in paths {
         match SampleFile::parse(path) {
-            Some(file) => alike.entry(file.loose_name()).or_default().push(file),
+            Some(file) => alike.entry(file.key()).or_default().push(file),
             None => pairing.other_files.push(path.clone()),
         }
     }
+    // A stray `input.txt` is half a sample only where other samples are named in its style.
+    let mut styles_in_use = BTreeSet::from([Style::AfterDot]);
     for files in alike.values() {
-        pairing.pairs.extend(pairs_among(files));
+        if files.iter().any(|file| file.side != files[0].side) {
+            styles_in_use.insert(files[0].style);
+        }
+    }
+    for files in alike.values() {
+        if styles_in_use.contains(&files[0].style) {
+            pairing.pairs.extend(pairs_among(files));
+        } else {
+            pairing
+                .other_files
+                .extend(files.iter().map(|file| file.path.to_owned()));
+        }
     }
     pairing
         .pairs
@@ -96,37 +206,26 @@ pub fn pair_up(paths: &[String]) -> Pairing {
     pairing
 }
 
-/// `files` have the same loose name. With several inputs, as `a.in` and `A.in`, exact names decide.
+/// `files` have the same key. With several inputs, as `a.in` and `A.in`, exact names decide.
 fn pairs_among(files: &[SampleFile]) -> Vec<Pair> {
     let (inputs, answers): (Vec<&SampleFile>, Vec<&SampleFile>) =
         files.iter().partition(|file| file.side == Side::Input);
-    let mut pairs: Vec<Pair> = Vec::new();
-    for input in &inputs {
-        let name = if inputs.len() == 1 {
-            without_txt(&input.name)
-        } else {
-            &input.name
-        };
-        pairs.push(Pair {
-            name: name.to_owned(),
-            input: Some(input.path.to_owned()),
-            answers: Vec::new(),
-        });
+    let mut pairs: Vec<Pair> = inputs.iter().map(|input| input.to_pair()).collect();
+    if let [pair] = &mut pairs[..] {
+        pair.name = without_txt(&pair.name).to_owned();
+        pair.answers = answers
+            .iter()
+            .map(|answer| answer.path.to_owned())
+            .collect();
+        return pairs;
     }
     for answer in answers {
-        let mut is_paired = false;
-        for pair in &mut pairs {
-            if inputs.len() == 1 || pair.name == answer.name {
-                pair.answers.push(answer.path.to_owned());
-                is_paired = true;
-            }
+        let is_its_own = |pair: &Pair| pair.name == answer.name() || pair.new_answer == answer.path;
+        if !pairs.iter().any(is_its_own) {
+            pairs.push(answer.to_pair());
         }
-        if !is_paired {
-            pairs.push(Pair {
-                name: answer.name.clone(),
-                input: None,
-                answers: vec![answer.path.to_owned()],
-            });
+        for pair in pairs.iter_mut().filter(|pair| is_its_own(pair)) {
+            pair.answers.push(answer.path.to_owned());
         }
     }
     pairs
@@ -139,10 +238,7 @@ mod tests {
 
     fn paired(paths: &str) -> String {
         let pairing = pair_up(&Vec::from_iter(paths.split_whitespace().map(String::from)));
-        let line = |pair: &Pair| {
-            let input = pair.input.as_deref().unwrap_or("-");
-            format!("{}: {input} {:?}\n", pair.name, pair.answers)
-        };
+        let line = |pair: &Pair| format!("{}: {} {:?}\n", pair.name, pair.input, pair.answers);
         pairing.pairs.iter().map(line).collect::<String>() + &pairing.other_files.join(" ")
     }
 
@@ -163,13 +259,43 @@ mod tests {
     }
 
     #[test]
+    fn the_word_may_be_in_a_name_or_a_folder() {
+        let paths = "in/r_00.in out/r_00.out in/a.txt out/a.txt in/b.txt tests/01 tests/01.a
+            input1.txt output1.txt input2.txt TASK.INP TASK.OUT gen/input.py in/notes.md main.txt";
+        expect![[r#"
+            TASK: TASK.INP ["TASK.OUT"]
+            in/a: in/a.txt ["out/a.txt"]
+            in/b: in/b.txt []
+            in/r_00: in/r_00.in ["out/r_00.out"]
+            input1: input1.txt ["output1.txt"]
+            input2: input2.txt []
+            tests/01: tests/01 ["tests/01.a"]
+            gen/input.py in/notes.md main.txt"#]]
+        .assert_eq(&paired(paths));
+    }
+
+    #[test]
+    fn such_words_in_a_samples_own_name_change_nothing() {
+        let paths = "big-input.in big-output.in big-output.out in.in out.in out.out
+            out-of-range.in out-of-range.out input.txt 1 1.in.bak 1.out.bak";
+        expect![[r#"
+            big-input: big-input.in []
+            big-output: big-output.in ["big-output.out"]
+            in: in.in []
+            out: out.in ["out.out"]
+            out-of-range: out-of-range.in ["out-of-range.out"]
+            1 1.in.bak 1.out.bak input.txt"#]]
+        .assert_eq(&paired(paths));
+    }
+
+    #[test]
     fn no_file_is_lost_or_given_to_another_sample() {
         let paths = "a.in a.out A.in A.out 1.in 2.out 3.in 3.out 3.ans 01.in
             1.in.bak 1.in~ 1.desc in x.in/notes x.in.1/notes.txt";
         expect![[r#"
             1: 1.in []
             01: 01.in []
-            2: - ["2.out"]
+            2: 2.in ["2.out"]
             3: 3.in ["3.out", "3.ans"]
             A: A.in ["A.out"]
             a: a.in ["a.out"]

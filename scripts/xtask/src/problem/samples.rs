@@ -2,7 +2,7 @@
 
 pub use super::sample_names::is_sample_file;
 
-use super::sample_names::pair_up;
+use super::sample_names::{is_input_folder, pair_up};
 use super::ProblemId;
 use crate::workspace::{Location, Workspace};
 use anyhow::{ensure, Context, Result};
@@ -61,14 +61,43 @@ impl Samples {
 
     /// Subfolders are included, and hidden files are not. A missing folder has no samples.
     pub fn in_folder(folder: &Location) -> Result<Self> {
-        let paths = visible_files(folder).with_context(|| format!("cannot list {folder}"))?;
+        Self::within(folder, usize::MAX)
+    }
+
+    /// The one sample that `file` is part of.
+    pub fn of_file(file: &Location) -> Result<Self> {
+        // The answer of `in/a.txt` lies in a folder beside its own.
+        let parent = file.parent();
+        let real_parent = parent.path().canonicalize()?;
+        let parents_name = real_parent
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let mut found = if is_input_folder(&parents_name) {
+            Self::within(&parent.join(".."), 2)?
+        } else {
+            Self::within(&parent, 1)?
+        };
+        let real = file.path().canonicalize()?;
+        let is_the_file =
+            |other: &Location| other.path().canonicalize().is_ok_and(|other| other == real);
+        found.samples.retain(|sample| {
+            is_the_file(&sample.input_file) || sample.answer_files.iter().any(is_the_file)
+        });
+        found.other_files.clear();
+        Ok(found)
+    }
+
+    fn within(folder: &Location, depth: usize) -> Result<Self> {
+        let paths =
+            visible_files(folder, depth).with_context(|| format!("cannot list {folder}"))?;
         let pairing = pair_up(&paths);
         let mut samples = Vec::new();
         for pair in pairing.pairs {
             samples.push(Sample {
-                input_file: folder.join(pair.input.unwrap_or(format!("{}.in", pair.name))),
+                input_file: folder.join(pair.input),
                 answer_files: pair.answers.iter().map(|path| folder.join(path)).collect(),
-                new_answer_file: folder.join(format!("{}.out", pair.name)),
+                new_answer_file: folder.join(pair.new_answer),
                 name: pair.name,
             });
         }
@@ -91,13 +120,14 @@ pub fn folders(workspace: &Workspace, id: &ProblemId) -> Vec<Location> {
     folders
 }
 
-fn visible_files(folder: &Location) -> Result<Vec<String>> {
+fn visible_files(folder: &Location, depth: usize) -> Result<Vec<String>> {
     if !folder.exists() {
         return Ok(Vec::new());
     }
     let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
     let walk = WalkDir::new(folder)
         .min_depth(1)
+        .max_depth(depth)
         .follow_links(true)
         .sort_by_file_name();
     let mut paths = Vec::new();

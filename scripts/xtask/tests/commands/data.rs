@@ -16,15 +16,22 @@ fn every_naming_is_judged_in_a_downloaded_folder_and_in_samples() {
             ("4.in.txt", "4.out.txt"),
             ("task.in.2a", "task.out.2a"),
             ("task.dummy.in.1", "task.dummy.out.1"),
+            ("in/random_00.in", "out/random_00.out"),
+            ("in/a.txt", "out/a.txt"),
+            ("tests/01", "tests/01.a"),
+            ("input1.txt", "output1.txt"),
+            ("TASK.INP", "TASK.OUT"),
         ] {
             workspace.put(&format!("{folder}/{input}"), "");
             workspace.put(&format!("{folder}/{answer}"), "2");
+            let alone = format!("check 1 --tests {folder}/{input}");
+            workspace.expect(&alone, 1, &["WA", "0 of 1 "]);
         }
         workspace.put(&format!("{folder}/problem.yaml"), "");
         workspace.put(&format!("{folder}/.DS_Store"), "");
         let words = [
             "WA  data/secret/g1/01 ",
-            "0 of 5",
+            "0 of 10",
             "not part of any sample: problem.yaml\n",
         ];
         assert_eq!(
@@ -36,6 +43,18 @@ fn every_naming_is_judged_in_a_downloaded_folder_and_in_samples() {
     workspace.expect("check 1 --tests downloads/d", 2, &["are different answers"]);
     workspace.expect("check 1 --tests nowhere", 2, &["nowhere"]);
     workspace.expect("check 1 --tests boj1", 2, &["no test data"]);
+    workspace.expect("check 1 --tests Cargo.toml", 2, &["no test data"]);
+    workspace.put("downloads/e/input1.txt", "");
+    workspace.put("downloads/e/output1.txt", "1");
+    workspace.put("downloads/e/input2.txt", "");
+    workspace.expect(
+        "check 1 --tests downloads/e",
+        2,
+        &["e/output2.txt is missing"],
+    );
+    let mut from_inside = workspace.script("check 1 --tests a.txt");
+    from_inside.current_dir(workspace.root.join("downloads/d/in"));
+    expect(&mut from_inside, 1, &["WA", "0 of 1 "]);
     workspace.expect("check --tests downloads", 2, &["needs a problem"]);
 }
 
@@ -68,4 +87,24 @@ fn a_full_disk_is_no_verdict_and_leaves_no_half_sample() {
         0,
         &["cannot save samples/1/1.in"],
     );
+}
+
+/// The solution fills the disk when it first sees the input that shrinking ends at.
+#[test]
+#[ignore = "needs Linux mount namespaces"]
+fn a_disk_that_fills_while_shrinking_is_no_pass() {
+    let workspace = Workspace::solving(
+        "let n: u64 = common::Scanner::stdin().read();
+        if n == 1 << 20 { for name in 0..99 { std::fs::write(name.to_string(), [1; 1 << 19]).ok(); } }
+        print!(\"{}\", n.min((1 << 20) - 1));",
+    );
+    let echo = "fn main() { print!(\"{}\", common::Scanner::stdin().token()) }";
+    workspace.put("boj1/stress/naive.rs", echo);
+    let generator =
+        "fn main() { print!(\"{}\", common::Random::from_args().range(0..1u64 << 40)) }";
+    workspace.put("boj1/stress/generate.rs", generator);
+    let stress = "sh scripts/stress.sh 1 --seed 1 --seconds 100";
+    let mut command = on_small_disk(&workspace, "target/judge/scratch", "8m", stress);
+    expect(&mut command, 2, &["shrinking", "disk is full"]);
+    assert!(!workspace.has("samples/1"));
 }

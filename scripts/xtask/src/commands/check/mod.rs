@@ -78,10 +78,7 @@ fn parse(workspace: &Workspace, mut parser: lexopt::Parser) -> Result<Options> {
         }
     }
     if let Some(tests) = &options.tests {
-        ensure!(
-            tests.path().is_dir(),
-            "--tests takes a folder, and {tests} is none"
-        );
+        ensure!(tests.exists(), "there is no file or folder {tests}");
     }
     Ok(options)
 }

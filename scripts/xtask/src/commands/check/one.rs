@@ -8,7 +8,7 @@ use crate::problem::{Problem, ProblemId};
 use crate::process::Runner;
 use crate::report::{self, Report, Skip, Standing};
 use crate::workspace::{Location, Workspace};
-use anyhow::{bail, ensure, Result};
+use anyhow::{bail, Result};
 use std::io::Write;
 
 /// Later failures get a headline only.
@@ -18,7 +18,7 @@ pub struct Check<'a> {
     pub workspace: &'a Workspace,
     pub builder: &'a Builder<'a>,
     pub report: Report<'a>,
-    /// A folder to judge on, instead of the samples.
+    /// A folder or a file to judge on, instead of the samples.
     pub tests: Option<&'a Location>,
     pub copy: bool,
     /// Whether a problem that cannot be judged yet is passed over, as opposed to being an error.
@@ -77,15 +77,15 @@ impl Check<'_> {
             return self.skip(problem, Skip::NoInteractor, out);
         }
         let found = match self.tests {
-            Some(folder) => Samples::in_folder(folder)?,
+            Some(folder) if folder.path().is_dir() => Samples::in_folder(folder)?,
+            Some(file) => Samples::of_file(file)?,
             None => Samples::of(self.workspace, &problem.id)?,
         };
         write!(out, "{}", self.report.other_files(&found.other_files))?;
         if found.samples.is_empty() {
-            ensure!(
-                self.tests.is_none(),
-                "that folder has no test data, such as 1.in with 1.out or 1.ans"
-            );
+            if let Some(tests) = self.tests {
+                bail!("there is no test data in {tests}. Name the files like 1.in and 1.out");
+            }
             return self.skip(problem, Skip::NoSamples, out);
         }
 
