@@ -90,7 +90,8 @@ impl<'a> Debugger<'a> {
         diagnosis.replay = self.replay(runner, case, finding)?;
         diagnosis.passes_without_final_blank_lines =
             finding.is_failure() && self.passes_shortened(runner, case)?;
-        if self.has_debug_code() || !has_run_out(finding) {
+        let would_be_slow = matches!(finding.verdict(), Some(Verdict::TLE | Verdict::MLE));
+        if self.has_debug_code() || !would_be_slow {
             self.add_debug_run(runner, case, judgement, &mut diagnosis)?;
         }
         Ok(diagnosis)
@@ -137,10 +138,10 @@ impl<'a> Debugger<'a> {
         }
         let judged_stderr = &judgement.outcome.stderr;
         let judged_panic = Panic::find(judged_stderr).map(|panic| panic.place);
-        let slack = if has_run_out(&judgement.finding) {
-            1
-        } else {
-            UNOPTIMISED_SLACK
+        let slack = match judgement.finding.verdict() {
+            // It may never end.
+            Some(Verdict::TLE | Verdict::MLE | Verdict::OLE) => 1,
+            _ => UNOPTIMISED_SLACK,
         };
         let mut rerun = self.rerun(runner, &case.input, Checks::DEBUG, slack)?;
 
@@ -253,11 +254,6 @@ impl<'a> Debugger<'a> {
         };
         Ok(Rerun::read(&outcome.stderr, program, judge.problem))
     }
-}
-
-/// Out of time or memory. Another run would take long, and end in the same way.
-fn has_run_out(finding: &Finding) -> bool {
-    matches!(finding.verdict(), Some(Verdict::TLE | Verdict::MLE))
 }
 
 impl Rerun {

@@ -84,6 +84,41 @@ fn tolerance_is_absolute_or_relative() {
 }
 
 #[test]
+fn an_absolute_tolerance_does_not_grow_with_the_answer() {
+    let workspace = Workspace::solving(ECHO);
+    let settings = "time-limit-ms = 1000\nmemory-limit-mb = 64\nabsolute-tolerance = 0.1";
+    workspace.problem("boj1", settings);
+    let cases = [
+        ("3.6", "3.3", "WA"),
+        ("3.4", "3.3", "AC"),
+        ("3.2", "3.3", "AC"),
+        ("3.41", "3.3", "WA"),
+        ("1000000000.2", "1000000000.1", "AC"),
+        ("1000000000.21", "1000000000.1", "WA"),
+        ("NaN", "3.3", "WA"),
+    ];
+    judges(&workspace, &cases);
+    workspace.expect("new 1_b", 0, &[]);
+    assert!(workspace
+        .get("boj1_b/Cargo.toml")
+        .contains("absolute-tolerance = 0.1"));
+    workspace.expect("new 1 --checker", 2, &["tolerance"]);
+    workspace.problem("boj1", &format!("{settings}\ntolerance = 0.1"));
+    workspace.expect("check 1", 2, &["not both"]);
+}
+
+#[test]
+fn an_endless_recursion_has_the_same_explanation_every_time() {
+    let workspace =
+        Workspace::solving("fn deep(n: u64) -> u64 { std::hint::black_box(deep(n + 1)) } deep(0);");
+    (0..12).for_each(|n| workspace.sample(&n.to_string(), "", ""));
+    for n in 0..12 {
+        let line = format!("check 1 --tests samples/1/{n}.in");
+        workspace.expect(&line, 1, &["MLE", "stack overflow", "0 of 1"]);
+    }
+}
+
+#[test]
 fn a_checker_decides_and_its_crash_is_not_a_verdict() {
     let workspace = Workspace::solving("println!(\"b\");");
     let checker = |body: &str| {
@@ -190,32 +225,29 @@ fn peak_memory_is_the_solutions_own() {
 }
 
 #[test]
-#[cfg_attr(
-    not(target_os = "linux"),
-    ignore = "only Linux follows a child that leaves its group"
-)]
+#[cfg_attr(not(target_os = "linux"), ignore = "it looks in /proc")]
 fn nothing_is_left_running() {
     let workspace = Workspace::solving("");
     workspace.sample("1", "", "1\n");
     let note = workspace.root.join("pids");
-    let escape = format!(
-        "use std::os::unix::process::CommandExt;
-        let child = std::process::Command::new(\"/bin/sleep\").arg(\"600\").process_group(0).spawn().unwrap();
+    let parent = format!(
+        "let child = std::process::Command::new(\"/bin/sleep\").arg(\"600\").spawn().unwrap();
         std::fs::write({note:?}, format!(\"{{}} {{}}\", child.id(), std::process::id())).unwrap();"
     );
-    let all_gone = || {
-        workspace
-            .get("pids")
-            .split(' ')
-            .all(|id| !std::path::Path::new("/proc").join(id).exists())
+    // A zombie, which waits only to be reaped, has an empty command line.
+    let is_gone = |id: &str| {
+        std::fs::read(format!("/proc/{id}/cmdline"))
+            .unwrap_or_default()
+            .is_empty()
     };
-    workspace.main(&format!("{escape} println!(\"1\");"));
+    let all_gone = || workspace.get("pids").split(' ').all(is_gone);
+    workspace.main(&format!("{parent} println!(\"1\");"));
     workspace.expect("check 1", 0, &[]);
-    assert!(all_gone());
+    eventually(all_gone);
 
     workspace.remove("pids");
     workspace.problem("boj1", "time-limit-ms = 600000\nmemory-limit-mb = 64");
-    workspace.main(&format!("{escape} loop {{ std::thread::park() }}"));
+    workspace.main(&format!("{parent} loop {{ std::thread::park() }}"));
     let check = Background::start(&mut workspace.script("check 1"));
     eventually(|| workspace.has("pids") && !workspace.get("pids").is_empty());
     drop(check);

@@ -19,15 +19,26 @@ const NAMED: &str = "common::Scanner::open(path)";
 const UNNAMED: &str = "common::Scanner::new(std::fs::File::open(path).unwrap())";
 
 #[test]
-fn a_rejection_counts_only_if_the_sample_is_sound_and_names_its_file() {
-    for open in [NAMED, UNNAMED] {
+fn a_rejection_counts_only_if_the_sample_is_sound() {
+    for (open, output, input) in [
+        (NAMED, "output.txt", "input.txt"),
+        (UNNAMED, "input", "input"),
+    ] {
         let workspace = splitting(open);
         workspace.sample("1", "5", "2 3");
         workspace.expect("check 1", 0, &["AC"]);
         workspace.main("println!(\"1\\nx\");");
-        workspace.expect("check 1", 1, &["WA", "output.txt line 2: expected i64"]);
+        workspace.expect(
+            "check 1",
+            1,
+            &["WA", &format!("{output} line 2: expected i64")],
+        );
         workspace.sample("1", "\n\nfive", "2 3");
-        workspace.expect("check 1", 2, &["checker.rs failed", "input.txt line 3"]);
+        workspace.expect(
+            "check 1",
+            2,
+            &["checker.rs failed", &format!("{input} line 3")],
+        );
         workspace.sample("1", "5", "2 4");
         workspace.expect("check 1", 2, &["rejects the answer itself"]);
     }
@@ -57,7 +68,7 @@ fn a_checker_needs_no_naive_solution() {
     let generator = "fn main() { println!(\"{}\", common::Random::from_args().range(1..=1000)) }";
     workspace.put("boj1/stress/generate.rs", generator);
     workspace.expect(
-        "stress 1 --seconds 0.3",
+        "stress 1 --seed 1 --seconds 0.3",
         0,
         &["checker.rs judged each output"],
     );
@@ -73,16 +84,66 @@ fn a_checker_needs_no_naive_solution() {
     workspace.expect("check 1", 0, &["AC"]);
 }
 
+/// Checkers that go by the answer, each reading it in another way.
+const NEEDING_AN_ANSWER: [&str; 4] = [
+    "(open(2).token() == \"YES\") == (open(3).token() == \"YES\")",
+    "open(3).try_read::<String>().map_or(true, |word| word == open(2).token())",
+    "!std::fs::read_to_string(path(3)).unwrap_or_default().contains('Y') || open(2).token() == \"YES\"",
+    "{ open(3); std::fs::read(path(3)).unwrap() == std::fs::read(path(2)).unwrap() }",
+];
+
+pub fn checker_that_accepts_if(condition: &str) -> String {
+    format!(
+        "fn main() {{
+            let path = |n| std::env::args().nth(n).unwrap();
+            let open = |n| common::Scanner::open(path(n));
+            let is_right: bool = {condition};
+            std::process::exit(i32::from(!is_right))
+        }}"
+    )
+}
+
 #[test]
-fn a_checker_that_needs_an_answer_passes_nothing_without_one() {
-    let workspace = Workspace::solving("");
-    let checker = "fn main() {
-        let read = |n| std::fs::read(std::env::args().nth(n).unwrap()).unwrap();
-        std::process::exit(i32::from(read(2) != read(3)))
-    }";
-    workspace.put("boj1/checker.rs", checker);
-    workspace.put("samples/1/1.in", "1");
-    workspace.expect("check 1", 2, &["samples/1/1.out is missing"]);
+fn a_checker_that_reads_a_missing_answer_judges_nothing() {
+    let workspace = Workspace::solving("println!(\"NO\");");
+    for condition in NEEDING_AN_ANSWER {
+        workspace.put("boj1/checker.rs", checker_that_accepts_if(condition));
+        workspace.sample("1", "1", "YES");
+        workspace.put("samples/1/2.in", "2");
+        let words = ["WA  1", "?   2", "samples/1/2.out is missing"];
+        workspace.expect("check 1", 2, &words);
+    }
+}
+
+#[test]
+fn a_checker_that_only_opens_a_missing_answer_judges() {
+    let workspace = Workspace::solving("println!(\"7\");");
+    let condition = "{ let _answer = open(3); open(1).read::<u8>() == open(2).read() }";
+    workspace.put("boj1/checker.rs", checker_that_accepts_if(condition));
+    for (input, status, words) in [
+        ("7", 0, "AC"),
+        ("8", 1, "WA"),
+        ("x", 2, "input.txt line 1: expected u8"),
+    ] {
+        workspace.put("samples/1/1.in", input);
+        workspace.expect("check 1", status, &[words]);
+    }
+}
+
+#[test]
+fn a_float_that_is_not_finite_is_a_wrong_answer() {
+    let workspace = Workspace::solving("print!(\"{}\", common::Scanner::stdin().token());");
+    let condition = "!((open(2).read::<f64>() - open(3).read::<f64>()).abs() > 1e-6)";
+    workspace.put("boj1/checker.rs", checker_that_accepts_if(condition));
+    for (printed, status, verdict) in [
+        ("0.5", 0, "AC"),
+        ("NaN", 1, "WA"),
+        ("-nan", 1, "WA"),
+        ("inf", 1, "WA"),
+    ] {
+        workspace.sample("1", printed, "0.5");
+        workspace.expect("check 1", status, &[verdict]);
+    }
 }
 
 #[test]

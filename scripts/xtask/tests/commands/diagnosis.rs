@@ -75,6 +75,32 @@ fn a_failure_in_a_library_names_the_solutions_call() {
 }
 
 #[test]
+fn a_panic_of_the_judges_build_is_not_called_a_silent_wrap() {
+    let workspace = Workspace::solving("");
+    workspace.sample("1", "", "1");
+    // What `strict_add` does, on any compiler.
+    for sum in [
+        "n.checked_sub(1).expect(\"attempt to subtract with overflow\")",
+        "n / -1",
+    ] {
+        workspace.main(&format!(
+            "let n = std::hint::black_box(i32::MIN); print!(\"{{}}\", {sum});"
+        ));
+        let text = workspace.expect("check 1", 1, &["RE", "with overflow"]);
+        assert!(!text.contains("wrap"), "{text}");
+    }
+}
+
+#[test]
+fn one_more_compile_explains_an_overflow_inside_std() {
+    let workspace = Workspace::solving("print!(\"{}\", [200u8; 2].iter().sum::<u8>());");
+    workspace.sample("1", "", "400");
+    workspace.expect("check 1", 1, &["overflow at boj1/src/main.rs:2:"]);
+    let builds = workspace.root.join("target/judge/boj1").read_dir().unwrap();
+    assert_eq!(builds.count(), 2);
+}
+
+#[test]
 fn the_folder_that_a_solution_runs_in_is_always_empty() {
     let workspace = Workspace::solving(
         "print!(\"{}\", std::fs::read_dir(\".\").unwrap().count()); std::fs::write(\"left\", \"\").unwrap();",

@@ -49,7 +49,7 @@ fn the_verdict_depends_on_what_came_first() {
         (
             format!("{wrong} panic!()"),
             1,
-            &["WA", "the solution's line 1: expected a value"],
+            &["WA", "line 1: expected a value"],
         ),
         (format!("{wrong} {SPIN}"), 1, &["WA"]),
         (String::new(), 1, &["WA", "the end of the input"]),
@@ -105,15 +105,58 @@ fn the_interactors_own_faults_are_no_verdict() {
     let workspace = guessing();
     workspace.put("samples/1/1.in", "x\n");
     workspace.expect("check 1", 2, &["interactor.rs failed", "input.txt line 1"]);
-    let unnamed = "common::Scanner::new(std::fs::File::open(std::env::args().nth(1).unwrap()).unwrap()).read::<u8>();";
-    workspace.put("boj1/interactor.rs", format!("fn main() {{ {unnamed} }}"));
-    workspace.expect("check 1", 2, &["input.txt line 1"]);
     workspace.put("boj1/interactor.rs", "fn main() { panic!() }");
     workspace.expect(
         "check 1",
         2,
         &["interactor.rs failed", "boj1/interactor.rs:1"],
     );
+}
+
+#[test]
+fn an_interactor_may_reject_in_any_words_through_any_scanner() {
+    let workspace = guessing();
+    for words in ["expected 4, found 3", "expected 4, got 3"] {
+        let open = "common::Scanner::open(std::env::args().nth(1).unwrap())";
+        let interactor = format!("fn main() {{ {open}.fail({words:?}) }}");
+        workspace.put("boj1/interactor.rs", interactor);
+        workspace.expect("check 1", 1, &["WA", words]);
+    }
+}
+
+#[test]
+fn an_endless_token_fails_the_solution() {
+    let workspace = guessing();
+    workspace.problem("boj1", "time-limit-ms = 2000\nmemory-limit-mb = 64");
+    workspace.put(
+        "boj1/interactor.rs",
+        "fn main() { common::Scanner::stdin().token(); }",
+    );
+    workspace.main(
+        "let piece = [b'1'; 1 << 16];
+        loop { std::io::Write::write_all(&mut std::io::stdout(), &piece).unwrap() }",
+    );
+    workspace.expect("check 1", 1, &["TLE"]);
+}
+
+#[test]
+fn an_interactor_that_fills_the_memory_by_itself_is_no_verdict() {
+    let workspace = guessing();
+    let hog = "fn main() { loop { std::hint::black_box(vec![1u8; 1 << 24].leak()); } }";
+    workspace.put("boj1/interactor.rs", hog);
+    workspace.expect("check 1", 2, &["interactor.rs failed"]);
+}
+
+#[test]
+fn a_flood_of_questions_is_not_taken_for_a_missing_flush() {
+    let workspace = guessing();
+    workspace.put(
+        "boj1/interactor.rs",
+        INTERACTOR.replace("0..12", "0..1 << 30"),
+    );
+    workspace.main("loop { println!(\"1\") }");
+    let text = workspace.expect("check 1", 1, &["TLE"]);
+    assert!(!text.contains("flush"), "{text}");
 }
 
 #[test]
@@ -132,7 +175,7 @@ fn stress_needs_only_a_generator() {
     let generator = "fn main() { println!(\"{}\", common::Random::from_args().range(1..=1000)) }";
     workspace.put("boj1/stress/generate.rs", generator);
     workspace.expect(
-        "stress 1 --seconds 0.5",
+        "stress 1 --seed 1 --seconds 0.5",
         0,
         &["interactor.rs judged each dialogue"],
     );
@@ -164,8 +207,15 @@ fn the_skeletons_that_ship_work() {
     workspace.put("boj2/src/main.rs", "fn main() { println!(\"2 1\") }");
     workspace.put("samples/2/1.in", "");
     workspace.put("samples/2/1.out", "1 2");
+    workspace.expect("check 2", 2, &["write this problem's checker"]);
+    let skeleton = workspace.get("boj2/checker.rs");
+    let example = skeleton
+        .replace("    // For", "/// For")
+        .replace("    // ", "")
+        .replace("todo!", "// ");
+    workspace.put("boj2/checker.rs", example);
     workspace.expect("check 2", 0, &["AC"]);
     workspace.put("samples/2/1.out", "1 3");
     workspace.expect("check 2", 1, &["WA"]);
-    workspace.expect("stress 2 --seconds 0.3", 0, &["largest inputs"]);
+    workspace.expect("stress 2 --seed 1 --seconds 0.3", 0, &["largest inputs"]);
 }

@@ -1,5 +1,6 @@
 //! What `stress.sh` finds at a problem's true bounds.
 
+use crate::checker::checker_that_accepts_if;
 use crate::support::{expect, Workspace};
 
 const GENERATOR: &str = "fn main() {
@@ -95,7 +96,8 @@ fn a_right_solution_passes_beside_a_naive_one_that_cannot_keep_up() {
         program("for set in 0..1u64 << n { black_box(set); } sum()"),
     );
     let words = [
-        "backed off",
+        "not tested",
+        "attempt to shift left with overflow",
         "worst time",
         "worst memory",
         "also happens where the answer is right",
@@ -144,10 +146,57 @@ fn a_checker_sees_the_largest_inputs_too() {
 }
 
 #[test]
+fn a_checker_with_no_answer_cannot_excuse_an_overflow() {
+    let workspace = summing("if values.iter().sum::<i32>() >= 0 { \"YES\" } else { \"NO\" }");
+    let same = "(open(2).token() == \"YES\") == (open(3).token() == \"YES\")";
+    workspace.put("boj1/checker.rs", checker_that_accepts_if(same));
+    workspace.put("boj1/stress/naive.rs", program("\"YES\""));
+    let words = ["a largest input fails", "integer overflow"];
+    workspace.expect("stress 1 --seed 1 --seconds 0.2", 1, &words);
+}
+
+#[test]
+fn endless_printing_is_over_the_output_limit() {
+    let workspace = summing("while n == 200_000 { println!(\"{}\", \"1\".repeat(1 << 20)) } 0");
+    workspace.problem("boj1", "time-limit-ms = 3000\nmemory-limit-mb = 64");
+    workspace.expect("stress 1 --seed 1 --seconds 0.2", 1, &["OLE"]);
+}
+
+#[test]
+fn a_slow_generator_still_reaches_the_upper_bound() {
+    let workspace =
+        Workspace::solving("assert!(common::Scanner::stdin().read::<u32>() < 999_999);");
+    let generator = "fn main() {
+        let mut random = common::Random::from_args();
+        for draw in 0..random.size(1..=20_000) {
+            random.size(1..=2);
+            if draw == 10_000 { std::thread::sleep(std::time::Duration::from_millis(1200)) }
+        }
+        println!(\"{}\", random.size(1..=999_999));
+    }";
+    workspace.put("boj1/stress/generate.rs", generator);
+    let words = ["a largest input fails, with random values (", "999999"];
+    workspace.expect("stress 1 --seed 1 --seconds 0.2", 1, &words);
+}
+
+#[test]
+fn draws_that_were_set_free_are_reported() {
+    let workspace = Workspace::solving("");
+    let generator = "fn main() {
+        let mut random = common::Random::from_args();
+        let first = random.range(1..=1000);
+        while random.range(1..=1000) == first {}
+        println!(\"{first}\");
+    }";
+    workspace.put("boj1/stress/generate.rs", generator);
+    workspace.expect("stress 1 --seed 1 --seconds 0.2", 0, &["set free"]);
+}
+
+#[test]
 fn timing_alone_says_what_it_left_untested() {
     let workspace = summing("sum()");
     let text = workspace.expect(
-        "stress 1 --seconds 0.2",
+        "stress 1 --seed 1 --seconds 0.2",
         0,
         &["not tested: whether the answers are right"],
     );
@@ -157,7 +206,7 @@ fn timing_alone_says_what_it_left_untested() {
         GENERATOR.replace("size(1..=200_000)", "range(1..=9)"),
     );
     workspace.expect(
-        "stress 1 --seconds 0.2",
+        "stress 1 --seed 1 --seconds 0.2",
         0,
         &["not tested: the problem's true bounds"],
     );

@@ -134,7 +134,7 @@ fn a_problem_in_the_first_format_opens_unchanged() {
         0,
         &["boj1 셋", "/ 2000 ms", "/ 128 MB", "1 passed"],
     );
-    workspace.expect("stress 1 --seconds 0.2", 0, &["no counterexample"]);
+    workspace.expect("stress 1 --seed 1 --seconds 0.2", 0, &["no counterexample"]);
     expect(
         &mut workspace.command("cargo check -q --all-targets -p boj1"),
         0,

@@ -71,7 +71,7 @@ fn it_judges_with_the_problems_tolerance() {
         "boj1",
         "time-limit-ms = 1000\nmemory-limit-mb = 64\ntolerance = 1e-6",
     );
-    workspace.expect("stress 1 --seconds 0.3", 0, &["no counterexample"]);
+    workspace.expect("stress 1 --seed 1 --seconds 0.3", 0, &["no counterexample"]);
 }
 
 #[test]
@@ -79,19 +79,19 @@ fn a_failing_helper_is_named_and_nothing_is_saved() {
     let workspace = summing("0");
     generate(&workspace, "print!(\"2 {}\", random.range(1..9))");
     workspace.expect(
-        "stress 1",
+        "stress 1 --seed 1",
         2,
         &["boj1/stress/naive.rs failed", "the end of the input"],
     );
     generate(&workspace, "print!(\"2 {0} {0}\", i64::MAX)");
     workspace.expect(
-        "stress 1",
+        "stress 1 --seed 1",
         2,
         &["boj1/stress/naive.rs failed", "with overflow"],
     );
     generate(&workspace, "random.range(1..1);");
     workspace.expect(
-        "stress 1",
+        "stress 1 --seed 1",
         2,
         &[
             "boj1/stress/generate.rs failed",
@@ -132,7 +132,7 @@ fn a_failure_caused_by_whitespace_is_saved_and_fails_the_check() {
             &workspace,
             &format!("random.range(0..1); print!(\"{input}\")"),
         );
-        workspace.expect("stress 1", 1, &["saved samples/1/stress-1.in"]);
+        workspace.expect("stress 1 --seed 1", 1, &["saved samples/1/stress-1.in"]);
         workspace.expect("check 1", 1, &["WA  stress-1"]);
     }
 }
@@ -140,11 +140,8 @@ fn a_failure_caused_by_whitespace_is_saved_and_fails_the_check() {
 #[test]
 fn a_large_failure_that_cannot_shrink_is_still_saved() {
     let workspace = summing("values.iter().take(49_999).sum::<i64>()");
-    let items = "for _ in 0..n { print!(\" {}\", random.range(1..=2)) }";
-    generate(
-        &workspace,
-        &format!("let n = random.range(49_999..=50_000); print!(\"{{n}}\"); {items}"),
-    );
+    let list = "let n = random.range(49_999..=50_000); print!(\"{n}{}\", \" 1\".repeat(n));";
+    generate(&workspace, list);
     workspace.expect(
         "stress 1 --seed 1 --seconds 100",
         1,
@@ -156,9 +153,9 @@ fn a_large_failure_that_cannot_shrink_is_still_saved() {
 fn a_generator_that_does_not_vary_is_an_error() {
     let workspace = summing("values.iter().sum::<i64>()");
     generate(&workspace, "random.range(0..9);");
-    workspace.expect("stress 1", 2, &["printed nothing"]);
+    workspace.expect("stress 1 --seed 1", 2, &["printed nothing"]);
     generate(&workspace, "random.range(0..9); print!(\"1 5\")");
-    workspace.expect("stress 1", 2, &["the same input every time"]);
+    workspace.expect("stress 1 --seed 1", 2, &["the same input every time"]);
 }
 
 #[test]
@@ -176,12 +173,16 @@ fn a_generator_that_calls_exit_still_shrinks() {
 fn a_failure_that_comes_and_goes_is_no_sample() {
     let by_chance = "values.iter().sum::<i64>() + std::collections::HashSet::from([0, 1]).iter().next().unwrap()";
     let workspace = summing(by_chance);
-    workspace.expect("stress 1", 1, &["comes and goes", "kept target/stress/"]);
+    workspace.expect(
+        "stress 1 --seed 1",
+        1,
+        &["comes and goes", "kept target/stress/"],
+    );
     let near_the_limit =
         "{ std::hint::black_box(vec![1u8; 65 << 20]); values.iter().sum::<i64>() }";
     let other = summing(near_the_limit);
     other.expect(
-        "stress 1",
+        "stress 1 --seed 1",
         1,
         &["MLE", "near the limit", "kept target/stress/"],
     );
@@ -210,4 +211,34 @@ fn strings_and_permutations_shrink_to_their_least() {
     );
     workspace.expect("stress 1 --seed 1 --seconds 100", 1, &[]);
     assert_eq!(workspace.get("samples/1/stress-2.in"), "8\nabcabcab\n");
+}
+
+#[test]
+fn a_wrong_answer_does_not_shrink_into_another_failure() {
+    let workspace = summing("{ assert!(values[0] != 100_000); values[0].min(99_999) }");
+    generate(&workspace, "print!(\"1 {}\", random.range(0..=1 << 30))");
+    workspace.expect(
+        "stress 1 --seed 1 --seconds 100",
+        1,
+        &["WA  counterexample"],
+    );
+    assert_eq!(workspace.get("samples/1/stress-1.in"), "1 100001\n");
+}
+
+#[test]
+fn the_naive_solutions_failure_on_a_longer_input_is_shown() {
+    let workspace = summing("values.iter().sum::<i64>()");
+    let list = "let n = random.size(1..=60); print!(\"{n}{}\", \" 1\".repeat(n));";
+    generate(&workspace, list);
+    let naive = |check: &str| {
+        let read = "let mut input = common::Scanner::stdin(); let n: u8 = input.read();";
+        let source = format!("fn main() {{ {read} if n > 30 {{ {check} }} print!(\"{{n}}\") }}");
+        workspace.put("boj1/stress/naive.rs", source);
+    };
+    naive("panic!(\"no such list\")");
+    let words = ["panicked at boj1/stress/naive.rs:1", "no such list"];
+    workspace.expect("stress 1 --seed 1 --seconds 3", 0, &words);
+    naive("input.fail(\"no such list\")");
+    let words = ["naive.rs failed", "no such list"];
+    workspace.expect("stress 1 --seed 1 --seconds 100", 2, &words);
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rustix::io::ioctl_fionread;
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
@@ -133,12 +133,15 @@ impl Recorder {
 }
 
 impl Recording {
-    fn add(&mut self, speaker: Speaker, bytes: &[u8]) {
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+    fn add(&mut self, speaker: Speaker, mut bytes: &[u8]) {
+        let mut piece = Vec::new();
+        // Unlike a loop in this unoptimised program, `read_until` keeps up with a flood.
+        while let Ok(1..) = bytes.read_until(b'\n', &mut piece) {
             let line = self.current_line(speaker);
             let room = BYTES_KEPT_OF_A_LINE - line.start.len();
             line.start.extend(&piece[..piece.len().min(room)]);
             line.is_finished = piece.ends_with(b"\n");
+            piece.clear();
         }
     }
 
