@@ -14,6 +14,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          submodules: recursive
       - name: Install the current compiler and the oldest
         run: |
           oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
@@ -24,5 +25,5 @@ jobs:
         run: ./scripts/check.sh
       - name: Samples, on the oldest compiler
         run: RUSTC=$OLDEST_RUSTC ./scripts/check.sh
-      - name: The libraries' own tests
-        run: cargo test --workspace --exclude 'boj*' --tests
+      - name: The tests of common
+        run: cargo test -p common --tests

@@ -103,6 +103,11 @@ impl Compiler {
         compiler
     }
 
+    /// Whether `RUSTC` names it, as when CI tries the oldest compiler.
+    pub fn is_chosen(&self) -> bool {
+        self.program != "rustc"
+    }
+
     pub fn command(&self) -> Command {
         Command::new(&self.program)
     }
@@ -135,12 +140,7 @@ impl Compiler {
                 .map_while(|part| part.parse().ok())
                 .collect()
         };
-        let own = self
-            .version()?
-            .split_whitespace()
-            .nth(1)
-            .unwrap_or_default();
-        Ok(numbers(own) < numbers(version))
+        Ok(numbers(release(self.version()?)) < numbers(version))
     }
 
     /// Compiles `Main.rs` in `folder`. The inner error is what rustc has against the source.
@@ -177,4 +177,9 @@ impl Compiler {
             errors::rendered(&errors)
         )
     }
+}
+
+/// `1.78.0`, out of all that `rustc -vV` prints.
+pub(super) fn release(version: &str) -> &str {
+    version.split_whitespace().nth(1).unwrap_or_default()
 }

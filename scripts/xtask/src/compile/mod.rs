@@ -17,6 +17,7 @@ use crate::problem::{Helper, Problem, ProblemId, Source};
 use crate::workspace::{Location, Workspace};
 use anyhow::{Context, Result};
 use cache::{Cached, Entry, Stamp};
+use compiler::release;
 use errors::{Diagnostic, Failure};
 use std::collections::BTreeSet;
 use std::fs;
@@ -152,7 +153,12 @@ impl<'a> Builder<'a> {
         self.note_files(&inputs);
         let (listing, keep) = match compiled? {
             Ok(compiled) => compiled,
-            Err(error) => return Ok(Err(error)),
+            Err(mut error) => {
+                if self.newer_compiler_took_it(outdated.as_ref())? {
+                    error.need = error.need.max(Some(Need::NewerCompiler));
+                }
+                return Ok(Err(error));
+            }
         };
         let stamp = Stamp {
             method,
@@ -202,14 +208,22 @@ impl<'a> Builder<'a> {
         let bundler_date = bundler_date.with_context(|| format!("cannot find {bundler}"))?;
         let arguments = compiler::arguments(&recipe.source.edition, recipe.checks);
         let main = recipe.source.main.path();
-        Ok(format!(
-            "{main:?} {:?} {arguments:?} {bundler_date:?}",
-            self.compiler.command()
-        ))
+        Ok(format!("{main:?} {arguments:?} {bundler_date:?}"))
     }
 
     fn is_current(&self, cached: &Cached) -> Result<bool> {
         Ok(cached.stamp.inputs.are_unchanged() && self.is_by_this_compiler(cached)?)
+    }
+
+    /// Whether the very same sources were last built by a newer compiler, as they are in CI.
+    fn newer_compiler_took_it(&self, cached: Option<&Cached>) -> Result<bool> {
+        let Some(Cached { stamp, .. }) = cached else {
+            return Ok(false);
+        };
+        Ok(
+            stamp.inputs.are_unchanged()
+                && self.compiler.is_older_than(release(&stamp.compiler))?,
+        )
     }
 
     fn is_by_this_compiler(&self, cached: &Cached) -> Result<bool> {

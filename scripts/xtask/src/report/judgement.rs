@@ -159,8 +159,8 @@ impl Report<'_> {
                 problem's Cargo.toml, and a compiler that new.\n"
             }
             Some(Need::NewerCompiler) => {
-                "This compiler does not allow that feature yet. If a newer one does, set \
-                `rust-version` in the problem's Cargo.toml to that version.\n"
+                "This code needs a newer compiler. Set `rust-version` in the problem's Cargo.toml \
+                to a version that accepts it, and older compilers will skip the problem.\n"
             }
             None => "",
         };

@@ -139,9 +139,6 @@ impl Report<'_> {
             "{passed} passed, {failed} failed, {} not judged\n",
             summary.len() - passed - failed
         );
-        if passed + failed == 0 {
-            text += "error: nothing was judged\n";
-        }
         text
     }
 

@@ -11,6 +11,7 @@ mod diagnosis;
 mod interactive;
 mod io;
 mod largest;
+mod libraries;
 mod new;
 mod practice;
 #[path = "../sandbox/mod.rs"]
@@ -18,3 +19,4 @@ mod sandbox;
 mod showpieces;
 mod stress;
 mod support;
+mod versions;

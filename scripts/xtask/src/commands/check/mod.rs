@@ -146,7 +146,7 @@ fn check(
     };
     if let ([id], false) = (&selection.survey.problems[..], selection.is_everything) {
         let standing = check.problem(id, &mut Runner::start(workspace)?, &mut stdout())?;
-        return Ok(status(&[standing]));
+        return Ok(status(&[standing]).unwrap_or(Status::Unable));
     }
 
     let mut summary: Vec<(String, Standing)> = Vec::new();
@@ -159,7 +159,16 @@ fn check(
     }
     print!("{}", report.summary(&summary));
     let standings: Vec<Standing> = summary.into_iter().map(|(_, standing)| standing).collect();
-    Ok(status(&standings))
+    if let Some(status) = status(&standings) {
+        return Ok(status);
+    }
+    // An extra run on an old compiler may have nothing to do. Any other check must judge something.
+    let needs_newer_rust = standings.contains(&Standing::Skipped(Skip::NeedsNewerRust));
+    if needs_newer_rust && builder.compiler.is_chosen() {
+        return Ok(Status::Passed);
+    }
+    println!("error: nothing was judged");
+    Ok(Status::Unable)
 }
 
 fn check_on_every_core<'a>(
@@ -197,17 +206,13 @@ fn check_on_every_core<'a>(
     Ok(done)
 }
 
-/// A check that judged nothing has not passed.
-fn status(standings: &[Standing]) -> Status {
+/// `None` if every problem was skipped.
+fn status(standings: &[Standing]) -> Option<Status> {
     let status = |standing: &Standing| match standing {
         Standing::Passed => Some(Status::Passed),
         Standing::Failed => Some(Status::Failed),
         Standing::Unable => Some(Status::Unable),
         Standing::Skipped(_) => None,
     };
-    standings
-        .iter()
-        .filter_map(status)
-        .max()
-        .unwrap_or(Status::Unable)
+    standings.iter().filter_map(status).max()
 }
