@@ -142,6 +142,58 @@ fn a_problem_in_the_first_format_opens_unchanged() {
     );
 }
 
+/// As the second release's `new.sh` wrote them, with its skeletons of a checker and an interactor.
+#[test]
+fn problems_in_the_second_format_open_unchanged() {
+    let workspace = Workspace::with(&[]);
+    let stored = "scripts/xtask/tests/fixtures/format-2";
+    expect(
+        &mut workspace.command(&format!("cp -R {stored}/. .")),
+        0,
+        &[],
+    );
+    let summary = [
+        "passed: boj1 boj1_std boj2 boj3\n",
+        "unfinished: boj4\n",
+        "no interactor: boj5\n",
+    ];
+    workspace.expect("check", 0, &summary);
+    let first = [
+        "boj1 셋",
+        "/ 2000 ms",
+        "/ 128 MB",
+        "AC  4 ",
+        "AC  out-of-range ",
+        "AC  secret/01 ",
+        "AC  task.2a ",
+        "5 of 5",
+        "not part of any sample: 1.in.bak 1.out.bak input.txt\n",
+    ];
+    workspace.expect("check 1", 0, &first);
+    workspace.expect("check 1_std", 0, &["/ 2000 ms", "AC  own ", "6 of 6"]);
+    for folder in [
+        "boj1", "boj1_std", "boj2", "boj3", "boj4", "boj5", "samples",
+    ] {
+        expect(
+            &mut workspace.command(&format!("diff -r {stored}/{folder} {folder}")),
+            0,
+            &[],
+        );
+    }
+    expect(
+        &mut workspace.command("cargo check -q --all-targets"),
+        0,
+        &[],
+    );
+
+    workspace.put("samples/2/1.out", "1 3");
+    workspace.expect("check 2", 1, &["WA", "not the answer's tokens"]);
+    workspace.put("samples/3/1.in", "100 41");
+    workspace.expect("check 3", 1, &["WA", "the secret is 41"]);
+    workspace.put("samples/3/1.in", "100");
+    workspace.expect("check 3", 2, &["interactor.rs failed"]);
+}
+
 /// Before second solutions shared their samples, each folder had its own, whatever its name.
 #[test]
 fn a_problem_keeps_the_samples_under_its_whole_name() {
