@@ -1,12 +1,8 @@
 //! `check.sh`, as users call it.
 
 use crate::lab::{best_of, print_heading, Lab};
-use anyhow::{ensure, Result};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use anyhow::Result;
 use walkdir::WalkDir;
-
-const QUESTIONS: u32 = 100_000;
 
 pub fn measure(lab: &mut Lab) -> Result<()> {
     print_heading("workspace | bare compile, ms | edit to verdict | nothing changed");
@@ -29,8 +25,7 @@ pub fn measure(lab: &mut Lab) -> Result<()> {
         .sum();
     println!("\nChecking all 1,000 (998 of them one line long): {first:.0} s at first, {again:.1} s again.");
     println!("The cache then holds {} MB.", bytes >> 20);
-    long_output(lab)?;
-    long_dialogue(lab)
+    long_output(lab)
 }
 
 fn add_problem(lab: &Lab, number: u32, solution: &str, answer: &str) -> Result<()> {
@@ -78,44 +73,4 @@ fn long_output(lab: &Lab) -> Result<()> {
     let [milliseconds] = best_of(3, || Ok([lab.time_script("check 1", 1)?.0]))?;
     println!("Reporting a 50 MB output whose last line is wrong: {milliseconds:.0} ms.");
     Ok(())
-}
-
-fn long_dialogue(lab: &Lab) -> Result<()> {
-    let program = |turn: &str| {
-        format!("fn main() {{ let mut input = common::Scanner::stdin(); for n in 0..{QUESTIONS} {{ {turn} }} }}")
-    };
-    add_problem(lab, 2, &program(r#"println!("{n}"); input.token();"#), "")?;
-    lab.sandbox.write(
-        "boj2/interactor.rs",
-        program(r#"input.token(); println!("{n}");"#),
-    )?;
-    let solution = lab.build("boj2/src/main.rs")?;
-    let interactor = lab.build("boj2/interactor.rs")?;
-    // The best of each would compare the lucky runs, in which both programs share a core.
-    let mut checked = Duration::ZERO;
-    let mut bare = Duration::ZERO;
-    lab.time_script("check 2", 0)?;
-    for _ in 0..5 {
-        checked += lab.time_script("check 2", 0)?.0;
-        bare += time_joined(
-            Command::new(&solution.executable),
-            Command::new(&interactor.executable),
-        )?;
-    }
-    let ratio = checked.as_secs_f64() / bare.as_secs_f64();
-    println!("A dialogue of {QUESTIONS} questions: {ratio:.2}x the time of the two programs on bare pipes.");
-    Ok(())
-}
-
-fn time_joined(mut one: Command, mut other: Command) -> Result<Duration> {
-    let started = Instant::now();
-    let mut one = one.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    if let (Some(stdin), Some(stdout)) = (one.stdin.take(), one.stdout.take()) {
-        ensure!(
-            other.stdin(stdout).stdout(stdin).status()?.success(),
-            "a bare run failed"
-        );
-    }
-    ensure!(one.wait()?.success(), "a bare run failed");
-    Ok(started.elapsed())
 }
