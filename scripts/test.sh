@@ -5,7 +5,7 @@ self=$0
 . "${self%"${self##*/}"}./xtask.sh"
 
 if [ $# -gt 0 ]; then
-    echo "Judges every sample, and runs the tests of common and of the scripts"
+    echo "Judges every sample, and runs the tests of common and of the scripts."
     printf '\nUsage: ./scripts/test.sh\n'
     case $1 in -h | --help) exit 0 ;; *) exit 2 ;; esac
 fi

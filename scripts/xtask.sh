@@ -5,7 +5,7 @@ set -eu
 
 # Git Bash, MSYS2 and Cygwin.
 case $(uname -s) in MINGW* | MSYS* | CYGWIN*)
-    echo "error: on Windows, the scripts need WSL. Without it, a solution still runs: cargo run -p boj1000" >&2
+    echo "error: on Windows, the scripts need WSL 2. Without it, you can still run a solution: cargo run -p boj1000" >&2
     exit 2
     ;;
 esac
@@ -35,7 +35,7 @@ xtask() {
     sources=$BOJ_ROOT/scripts/xtask
     if [ ! -x "$program" ] || [ ! -e "$built" ] ||
         [ -n "$(find "$sources/src" "$sources/syntax" "$sources/text" "$sources/Cargo.toml" "$sources/Cargo.lock" -newer "$built")" ]; then
-        echo "building the scripts' program; the first time, this takes 10 to 20 s" >&2
+        echo "building the scripts. The first time, this takes 10 to 20 s" >&2
         # Stamped before the build, so that an edit during it is seen next time.
         mkdir -p "${built%/*}" && touch "$built.$$" || exit 2
         xtask_cargo build --locked --quiet >&2 </dev/null || exit 2

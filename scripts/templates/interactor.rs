@@ -1,7 +1,8 @@
-//! Plays the judge, and exits 0 to accept. This one has the solution guess a number.
+//! Plays the judge's side. Return from `main` to accept the solution, or call `solution.fail`.
 //!
-//! A sample holds `N SECRET`. The solution is told N, and may ask `? X` up to 30 times, to hear
-//! `<`, `=` or `>` for how the secret compares with X. It ends with `! SECRET`.
+//! This example is a guessing game, and a sample holds `N SECRET`. The solution reads N. It may
+//! ask `? X` up to 30 times, and the reply is `<` if the secret is less than X, or else `=` or `>`.
+//! It must end with `! SECRET`.
 
 use common::Scanner;
 use std::cmp::Ordering;

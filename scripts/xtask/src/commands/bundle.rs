@@ -11,13 +11,13 @@ use lexopt::prelude::*;
 use std::io::stderr;
 
 pub const HELP: &str = "\
-Prints the one file to paste into the judge
+Prints the submission: one file with your solution and the library code that it uses.
 
 Usage: ./scripts/bundle.sh PROBLEM [--copy] [--readable]
 
-  PROBLEM     boj9328, 9328 or its folder. Inside that folder it may be left out
-  --copy      Put the submission on the clipboard instead
-  --readable  Keep the layout and the comments of library code
+  PROBLEM     A name such as boj9328 or 9328, or the problem's folder. You can leave it out there.
+  --copy      Copy the submission to the clipboard instead of printing it.
+  --readable  Keep the line breaks and the comments of library code.
 ";
 
 pub fn run(workspace: &Workspace, mut parser: lexopt::Parser) -> Result<Status> {

@@ -11,12 +11,12 @@ use lexopt::prelude::*;
 use std::io::stderr;
 
 pub const HELP: &str = "\
-Runs the judge's build on standard input, typed or piped. Time and memory go to standard error
+Runs a solution on what you type or pipe in, and then shows its time and memory on standard error.
 
 Usage: ./scripts/run.sh PROBLEM [--debug]
 
-  PROBLEM  boj9328, 9328 or its folder. Inside that folder it may be left out
-  --debug  Use an unoptimised build, with overflow checks and common::debug!
+  PROBLEM  A name such as boj9328 or 9328, or the problem's folder. You can leave it out there.
+  --debug  Use a debug build, which stops at an integer overflow and prints common::debug! lines.
 ";
 
 pub fn run(workspace: &Workspace, mut parser: lexopt::Parser) -> Result<Status> {

@@ -18,13 +18,13 @@ use std::io::stdout;
 use std::time::{Duration, Instant};
 
 pub const HELP: &str = "\
-Hunts for a small input on which a solution fails, then tries the largest inputs
+Searches random inputs for a small one on which the solution fails, and tries the largest inputs.
 
 Usage: ./scripts/stress.sh PROBLEM [--seed N] [--seconds S]
 
-  PROBLEM      boj9328, 9328 or its folder. Inside that folder it may be left out
-  --seed N     Repeat an earlier run [default: a new seed]
-  --seconds S  How long to go on [default: 10]
+  PROBLEM      A name such as boj9328 or 9328, or the problem's folder. You can leave it out there.
+  --seed N     Repeat the run that had this seed. By default, every run has a new seed.
+  --seconds S  Search for this long. The default is 10.
 ";
 
 /// A longer counterexample would weigh on the repository, and is kept under `target/`.
@@ -97,9 +97,9 @@ fn ensure_generator(problem: &Problem) -> Result<()> {
     if problem.helper(Helper::Naive)?.is_none() && problem.helper(Helper::Interactor)?.is_none() {
         create::helper(problem.workspace, &problem.id, Helper::Naive)?;
         let naive = folder.join(Helper::Naive.file());
-        tasks += &format!("\n  {naive}: to compare answers, solve the problem in the plainest way, however slowly");
+        tasks += &format!("\n  {naive}: solve the problem in the simplest way, even if it is slow");
     }
-    bail!("there is nothing to test with yet. Fill in what is new, then run it again:\n{tasks}")
+    bail!("stress testing needs these new files. Fill them in, and then run this command again:\n{tasks}")
 }
 
 fn on_progress(progress: Progress) {

@@ -27,7 +27,7 @@ pub fn copy(submission: &Bundled) -> Result<()> {
         }
     }
     bail!(
-        "no clipboard (on Linux it takes a desktop and wl-copy, xclip or xsel). Paste this file:\n{}",
+        "there is no clipboard. On Linux, it needs a desktop and wl-copy, xclip or xsel.\nPaste this file instead:\n{}",
         submission.file.path().display()
     )
 }

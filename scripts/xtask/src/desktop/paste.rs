@@ -39,7 +39,7 @@ fn ask(what: &str) -> Result<String> {
 pub fn ask_again_if_blank(what: &str) -> Result<Option<String>> {
     let mut text = ask(what)?;
     if text.is_empty() && stdin().is_terminal() {
-        println!("nothing came. If that is right, press Ctrl-D again");
+        println!("nothing was pasted. If it should be empty, press Ctrl-D again");
         text = ask(what)?;
     }
     Ok(Some(text).filter(|text| !text.is_empty()))

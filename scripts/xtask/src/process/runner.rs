@@ -60,7 +60,7 @@ impl Runner {
             .stdin(input)
             .stderr(OwnedFd::from(wardens_end))
             .spawn()
-            .context("cannot start the warden")?;
+            .context("cannot start the process that runs programs")?;
         Ok(Self {
             scratch: scratch.keep(),
             warden,
@@ -162,8 +162,8 @@ impl Runner {
         (&self.socket).write_all((serde_json::to_string(request)? + "\n").as_bytes())?;
         let mut line = String::new();
         BufReader::new(&self.socket).read_line(&mut line)?;
-        let reply: Result<Reply, String> =
-            serde_json::from_str(&line).with_context(|| format!("the warden failed: {line}"))?;
+        let reply: Result<Reply, String> = serde_json::from_str(&line)
+            .with_context(|| format!("the process that runs programs failed: {line}"))?;
         ensure_room(&self.scratch)?;
         reply.map_err(|message| anyhow!(message))
     }

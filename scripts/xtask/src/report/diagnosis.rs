@@ -5,6 +5,9 @@ use super::Report;
 use crate::judge::{without_panic_noise, Diagnosis, Overflow, Replay};
 use crate::process::{Speaker, Transcript};
 
+pub(super) const WRAPS: &str =
+    "On the judge, the value wraps around silently. If you want that, use a method like wrapping_add.";
+
 impl Report<'_> {
     pub fn diagnosis(self, diagnosis: &Diagnosis) -> String {
         let mut text = panic_caller(diagnosis.panic_caller.as_deref());
@@ -12,29 +15,28 @@ impl Report<'_> {
             Some(Replay::Recorded(transcript)) => text += &dialogue(transcript),
             Some(Replay::DidNotRecur) => {
                 text +=
-                    &line("it comes and goes: the runs made to record the dialogue did not fail")
+                    &line("the dialogue cannot be shown, because the failure did not happen again")
             }
             Some(Replay::Stuck(transcript)) => {
-                text += &(dialogue(transcript) + &other_cause_of_deadlock(transcript))
+                text += &(dialogue(transcript) + &causes_of_deadlock(transcript))
             }
             None => {}
         }
         if diagnosis.passes_without_final_blank_lines {
-            text += &line("a possible cause: it passes without the blank line that ends the input");
-            text += &line("If the problem's input has no such line, delete it from the sample");
+            text +=
+                &line("hint: the solution passes without the blank line at the end of the input.");
+            text += &line("If the problem's input has no such line, delete it from the sample.");
         }
         if let Some(error) = &diagnosis.debug_build_error {
-            text += &section("it does not compile with debug assertions", error);
+            text += &section("the debug build does not compile", error);
         }
         text += &section(
-            "with debug assertions",
+            "standard error of the debug build",
             &without_panic_noise(&diagnosis.debug_output),
         );
         if let Some(found) = &diagnosis.overflow {
-            text += &line(&format!("a lead: {}", overflow(found)));
-            text += &line(
-                "The judge's build wraps silently. If you meant that, use a wrapping_ call to see past it",
-            );
+            text += &line(&format!("possible cause: {}", overflow(found)));
+            text += &line(WRAPS);
         }
         text
     }
@@ -46,14 +48,14 @@ pub(super) fn panic_caller(caller: Option<&str>) -> String {
     })
 }
 
-fn other_cause_of_deadlock(transcript: &Transcript) -> String {
-    match transcript.last_lines.last() {
-        Some((Speaker::Interactor, _)) => String::new(),
-        Some((Speaker::Solution, _)) => line(
-            "If that was all it had to say, it reads too much, or the interactor did not flush",
-        ),
-        None => line("If the interactor speaks first, that is the one that did not flush"),
-    }
+fn causes_of_deadlock(transcript: &Transcript) -> String {
+    line(match transcript.last_lines.last() {
+        Some((Speaker::Interactor, _)) => "The solution reads too much, or it did not flush.",
+        Some((Speaker::Solution, _)) => {
+            "The solution reads too much, or it or the interactor did not flush."
+        }
+        None => "The side that should speak first did not print, or did not flush.",
+    }) + &line("A flush is needed unless a program uses common both to print and to read.")
 }
 
 pub(super) fn overflow(overflow: &Overflow) -> String {

@@ -70,7 +70,7 @@ impl Report<'_> {
             .position(ends_in_space)
         {
             text += &line(&format!(
-                "note: input line {} ends in a space, as the judge's input may",
+                "note: input line {} ends in a space. The judge's input may have such spaces too.",
                 at + 1
             ));
         }
@@ -83,7 +83,7 @@ impl Report<'_> {
             && matches!(finding, Finding::WrongTokens(..) | Finding::Unanswered)
         {
             text += &line(
-                "it printed nothing. Note that process::exit flushes no Printer or BufWriter",
+                "the solution printed nothing. If it uses a BufWriter, flush that before process::exit.",
             );
         }
         text + &section("standard error", &without_panic_noise(&outcome.stderr))
@@ -99,11 +99,9 @@ impl Report<'_> {
             Finding::WroteToStderr => line(WROTE_TO_STDERR),
             Finding::WrongTokens(_, Some(lead)) => line(&self.lead(problem, *lead)),
             Finding::Rejected { by, said } => {
-                line(&format!("{by} rejects it")) + &excerpt(said, 6, INDENT)
+                line(&format!("{by} rejected the output")) + &excerpt(said, 6, INDENT)
             }
-            Finding::Deadlock => line(
-                "each side waits for the other. The solution probably did not flush its output",
-            ),
+            Finding::Deadlock => line("the solution and the interactor are waiting for each other"),
             Finding::RepliesUnread => {
                 line("the solution keeps printing, and does not read the interactor's replies")
             }
@@ -113,10 +111,10 @@ impl Report<'_> {
 
     fn lead(self, problem: &Problem, lead: Lead) -> String {
         match lead {
-            Lead::NegativeZero => "it printed a negative zero. A small negative number keeps its sign when rounded".into(),
-            Lead::CloseNumbers => "the numbers are close. If the problem allows an error, set `tolerance` in Cargo.toml".into(),
+            Lead::NegativeZero => "hint: the output has a negative zero. A small negative number keeps its sign when it is rounded.".into(),
+            Lead::CloseNumbers => "hint: the numbers are close. If the problem allows an error, set `tolerance` in Cargo.toml.".into(),
             Lead::OtherOrder => format!(
-                "the right tokens in another order. If any order is allowed: {} {} --checker",
+                "hint: only the order is different. If the problem allows that, write a checker: {} {} --checker",
                 self.workspace.script("new"),
                 problem.id.short()
             ),
@@ -173,7 +171,7 @@ impl Report<'_> {
     /// Mostly nothing.
     pub fn bundling_note(self, submission: &Bundled) -> &'static str {
         if submission.has_everything {
-            "note: the submission holds all of its libraries, as the bundler missed something that it needs\n"
+            "note: the submission includes all of its libraries, because it did not compile without the parts that seemed unused\n"
         } else {
             ""
         }
@@ -181,7 +179,7 @@ impl Report<'_> {
 }
 
 const WROTE_TO_STDERR: &str =
-    "it wrote to standard error, which the judge may count as RE. common::debug! is safe to submit";
+    "the solution wrote to standard error, which the judge may count as RE. Use common::debug! instead.";
 
 fn usage(measured: Measured, settings: &Settings) -> String {
     format!(
@@ -199,28 +197,30 @@ pub(super) fn megabytes(bytes: u64) -> f64 {
 
 fn crash_cause(crash: Crash) -> String {
     match crash {
-        Crash::OverTime => "over the time limit".into(),
+        Crash::OverTime => "it went over the time limit".into(),
         Crash::Asleep => "it slept or waited for longer than the time limit".into(),
-        Crash::OverMemory => "over the memory limit".into(),
+        Crash::OverMemory => "it went over the memory limit".into(),
         Crash::StackOverMemory => "stack overflow: the recursion has filled the memory limit".into(),
-        Crash::AllocationFailed => "an allocation failed".into(),
-        Crash::OverOutput { limit } => format!("it printed over {limit} bytes"),
+        Crash::AllocationFailed => "it asked for more memory than the system could give".into(),
+        Crash::OverOutput { limit } => format!("it printed more than {limit} bytes"),
         Crash::OverFileSize => "it wrote too much to standard error or to a file".into(),
         Crash::StackOverflow if cfg!(target_os = "macos") => {
-            "stack overflow. macOS allows about 64 MB; for more: fn main() { common::with_large_stack(solve) }".into()
+            "stack overflow. macOS allows only about 64 MB. For more, write: fn main() { common::with_large_stack(solve) }".into()
         }
         Crash::StackOverflow => "stack overflow".into(),
         Crash::Panic => "it panicked".into(),
-        Crash::Signal(signal) => format!("killed by signal {signal}"),
-        Crash::Status(status) => format!("exit status {status}"),
+        Crash::Signal(signal) => format!("it was killed by signal {signal}"),
+        Crash::Status(status) => format!("it ended with exit status {status}"),
     }
 }
 
 pub(super) fn helper_cause(failure: &HelperFailure) -> String {
     let cause = match failure.fault {
         HelperFault::Crash(crash) => crash_cause(crash),
-        HelperFault::BadInput => "it cannot read the sample's input".into(),
-        HelperFault::RejectsTheAnswer => "it rejects the answer itself, given as the output".into(),
+        HelperFault::BadInput => "it cannot read the test's input".into(),
+        HelperFault::RejectsTheAnswer => {
+            "it rejects the answer itself, so the checker or the sample is wrong".into()
+        }
     };
     match &failure.arguments {
         Some(arguments) => format!(
@@ -232,5 +232,5 @@ pub(super) fn helper_cause(failure: &HelperFailure) -> String {
 }
 
 pub(super) fn helper_words(failure: &HelperFailure) -> String {
-    section("it said", &without_panic_noise(&failure.said))
+    section("its message", &without_panic_noise(&failure.said))
 }

@@ -44,7 +44,7 @@ const GROUPS: [(Standing, &str); 7] = [
     ),
     (
         Standing::Skipped(Skip::NeedsNewerRust),
-        "not judged, for a newer Rust",
+        "not judged, needs a newer Rust",
     ),
 ];
 
@@ -67,7 +67,7 @@ impl Report<'_> {
             }
             Skip::NeedsNewerRust => {
                 let version = problem.rust_version.as_deref().unwrap_or_default();
-                format!("it asks for Rust {version}, and this compiler is older")
+                format!("it needs Rust {version}, and this compiler is older")
             }
         }
     }
@@ -91,7 +91,10 @@ impl Report<'_> {
     pub fn tally(self, passed: usize, samples: usize, unexplained: usize) -> String {
         let mut text = format!("  {passed} of {samples} samples passed");
         if unexplained > 0 {
-            text += &format!("; {} not explained", counted(unexplained, "later failure"));
+            text += &format!(
+                ". Details are left out for {}",
+                counted(unexplained, "later failure")
+            );
         }
         text + "\n"
     }
@@ -100,7 +103,7 @@ impl Report<'_> {
         let folder = printable(&stray.folder);
         let advice = match &stray.fault {
             StrayFault::NoManifest => "it has no Cargo.toml. Delete it, or move it away".to_owned(),
-            StrayFault::BadName => "that cannot be a crate's name. Move it away".to_owned(),
+            StrayFault::BadName => "its name is not a valid crate name. Move it away".to_owned(),
             StrayFault::CopyOf(original) => {
                 format!("its package is still named {original}. Set `name = \"{folder}\"` in its Cargo.toml, or move it away")
             }
@@ -150,7 +153,7 @@ impl Report<'_> {
             }
             Added::AlreadyThere(file) => format!("{file} already holds this input\n"),
             Added::WithOtherAnswer(file) => {
-                format!("{file} already holds this input, with another answer\n")
+                format!("{file} already holds this input, but with a different answer. Nothing was saved\n")
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Words a stress run.
 
-use super::diagnosis::overflow;
+use super::diagnosis::{overflow, WRAPS};
 use super::judgement::{helper_cause, helper_words, megabytes};
 use super::text::{counted, line, section};
 use super::Report;
@@ -53,7 +53,7 @@ impl Report<'_> {
     pub fn found(self, failure: &Failure) -> String {
         let bytes = counted(failure.counterexample.case.input.len(), "byte");
         format!(
-            "case {} fails, with an input of {bytes}; shrinking\n",
+            "case {} fails on an input of {bytes}. Now shrinking it\n",
             failure.number
         )
     }
@@ -61,8 +61,8 @@ impl Report<'_> {
     pub fn shrunk(self, shrunk: &Shrunk) -> &'static str {
         match shrunk {
             Shrunk::Fully => "",
-            Shrunk::UntilTimeRanOut => "shrinking ran out of time; another seed may give a smaller input\n",
-            Shrunk::NotAtAll => "not shrunk: for that, the generator must take its choices from common::Random::from_args()\n",
+            Shrunk::UntilTimeRanOut => "shrinking ran out of time. Another seed may give a smaller input\n",
+            Shrunk::NotAtAll => "the input cannot be shrunk, because the generator does not take all of its choices from common::Random::from_args()\n",
         }
     }
 
@@ -72,12 +72,12 @@ impl Report<'_> {
             return String::new();
         }
         let reason = if finding.is_over_a_limit() {
-            "the failure is so near the limit that it comes and goes".to_owned()
+            "the solution is so near the limit that it may fail only sometimes".to_owned()
         } else {
             let Confirmation { runs, failures } = confirmation;
-            format!("the failure comes and goes: {failures} of {runs} more runs had it. A HashMap's order can do that")
+            format!("the solution fails only sometimes: in {failures} of {runs} more runs. The order of a HashMap can cause this")
         };
-        format!("{reason}. A check might pass it, so it is not saved as a sample\n")
+        format!("{reason}.\ncheck.sh might pass this input, so it is not saved as a sample\n")
     }
 
     pub fn kept(self, judge: &Judge, kept: &Kept) -> String {
@@ -101,7 +101,10 @@ impl Report<'_> {
                 workspace.for_shell(&kept.input_file)
             )
         };
-        format!("kept {}. To repeat it:\n  {command}\n", kept.input_file)
+        format!(
+            "kept the input as {}. To see the failure again, run:\n  {command}\n",
+            kept.input_file
+        )
     }
 
     pub fn broken_helper(self, failure: &HelperFailure, input: Option<&str>) -> String {
@@ -141,21 +144,21 @@ impl Report<'_> {
                 format!("{} judged each dialogue", interactor.bundled.origin)
             }
             (_, Some(naive)) => format!(
-                "the answers were held against those of {}",
+                "the outputs were checked against the answers of {}",
                 naive.bundled.origin
             ),
             (Arbiter::Checker(checker), None) if tally.verified == tally.cases => {
                 format!(
-                    "{} judged each output, with no naive answer to hold it against",
+                    "{} judged each output, and needed no answer",
                     checker.bundled.origin
                 )
             }
             (Arbiter::Checker(checker), None) => format!(
-                "not tested: whatever {} needs an answer for. For that, write stress/naive.rs",
+                "not tested: the cases in which {} reads the answer. To test them, write stress/naive.rs",
                 checker.bundled.origin
             ),
             (Arbiter::Answer, None) => {
-                "not tested: whether the answers are right. For that, write stress/naive.rs"
+                "not tested: whether the answers are right. To test that, write stress/naive.rs"
                     .to_owned()
             }
         };
@@ -163,13 +166,13 @@ impl Report<'_> {
         if tally.too_large_for_naive > 0 {
             let cases = counted(tally.too_large_for_naive, "more case");
             text += &format!(
-                "  the search backed off from {cases}, too large for the naive solution\n"
+                "  not tested: {cases} on which the naive solution ran out of time or memory\n"
             );
         }
         if let Some((failure, input)) = &tally.naive_crash {
             text += &format!(
-                "  not tested: {} on which {} crashed. Unless the shortest of them is too \
-                large for it, fix it or the generator:\n",
+                "  not tested: {} on which {} crashed. Here is the shortest. If it is not \
+                simply too large, fix that file or the generator\n",
                 counted(tally.naive_crashes, "more case"),
                 failure.helper
             );
@@ -188,7 +191,7 @@ impl Report<'_> {
         let answers = if largest.verified == largest.inputs {
             ""
         } else {
-            "; their answers were not checked"
+            ", but the answers were not checked"
         };
         let mut text = format!(
             "{} of up to {} ran within the limits{answers}\n",
@@ -206,7 +209,7 @@ impl Report<'_> {
             memory.kind.description
         );
         if largest.size_places.is_empty() {
-            text += "  not tested: the problem's true bounds. For that, draw each size with random.size(1..=200_000)\n";
+            text += "  not tested: the problem's true bounds. To test them, draw each size like random.size(1..=200_000)\n";
         }
         if largest.set_free > 0 {
             text += &format!(
@@ -217,10 +220,10 @@ impl Report<'_> {
         }
         if let Some(harmless) = &largest.harmless_overflow {
             text += &format!(
-                "  {} also happens where the answer is right\n",
+                "  note: {} also happens where the answer is right, so it is not a failure\n",
                 overflow(harmless)
             );
-            text += "  not tested: any overflow after that one. For that, write it with a wrapping_ call\n";
+            text += "  not tested: any overflow after that one. To test them, rewrite it with a method like wrapping_add\n";
         }
         text
     }
@@ -234,9 +237,6 @@ impl Report<'_> {
     }
 
     pub fn largest_overflow(self, found: &Overflow) -> String {
-        format!("  {}\n", overflow(found))
-            + &line(
-                "The judge's build wraps silently. If you mean it to, say so with a wrapping_ call",
-            )
+        format!("  {}\n", overflow(found)) + &line(WRAPS)
     }
 }

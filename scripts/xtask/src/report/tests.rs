@@ -112,19 +112,19 @@ fn each_lead_is_worded() {
     expect![[r#"
         boj1
           WA  1      12 / 1000 ms    2.5 / 64 MB
-              it printed a negative zero. A small negative number keeps its sign when rounded
+              hint: the output has a negative zero. A small negative number keeps its sign when it is rounded.
               line 1 differs (- expected, + printed):
                  1 - 0.00
                  1 + -0.00
         boj1
           WA  1      12 / 1000 ms    2.5 / 64 MB
-              the numbers are close. If the problem allows an error, set `tolerance` in Cargo.toml
+              hint: the numbers are close. If the problem allows an error, set `tolerance` in Cargo.toml.
               line 1 differs (- expected, + printed):
                  1 - 0.5
                  1 + 0.5000001
         boj1
           WA  1      12 / 1000 ms    2.5 / 64 MB
-              the right tokens in another order. If any order is allowed: ./scripts/new.sh 1 --checker
+              hint: only the order is different. If the problem allows that, write a checker: ./scripts/new.sh 1 --checker
               line 1 differs (- expected, + printed):
                  1 - 1 2
                  1 + 2 1
@@ -133,7 +133,7 @@ fn each_lead_is_worded() {
               line 1 differs (- expected, + printed):
                  1 - 1
                  1 + (no such line)
-              it printed nothing. Note that process::exit flushes no Printer or BufWriter
+              the solution printed nothing. If it uses a BufWriter, flush that before process::exit.
     "#]].assert_eq(
         &leads
             .map(|(output, answer)| compared(output, answer))
@@ -166,7 +166,7 @@ fn a_panic_comes_with_an_excerpt_of_the_input() {
                 28
                 29
                 30
-              note: input line 20 ends in a space, as the judge's input may
+              note: input line 20 ends in a space. The judge's input may have such spaces too.
               printed:
                 so far
               standard error:
@@ -204,12 +204,12 @@ fn a_diagnosis_shows_all_that_it_found() {
                 ... 7 earlier lines
                 solution:   ? 5
                 interactor: <
-              a possible cause: it passes without the blank line that ends the input
-              If the problem's input has no such line, delete it from the sample
-              with debug assertions:
+              hint: the solution passes without the blank line at the end of the input.
+              If the problem's input has no such line, delete it from the sample.
+              standard error of the debug build:
                 [boj1/src/main.rs:3] n = 1
-              a lead: integer overflow at common/src/a.rs:2:5, called from boj1/src/main.rs:4:9 (attempt to add with overflow)
-              The judge's build wraps silently. If you meant that, use a wrapping_ call to see past it
+              possible cause: integer overflow at common/src/a.rs:2:5, called from boj1/src/main.rs:4:9 (attempt to add with overflow)
+              On the judge, the value wraps around silently. If you want that, use a method like wrapping_add.
     "#]].assert_eq(&with_report(|report, _| report.diagnosis(&diagnosis)));
 }
 

@@ -43,7 +43,7 @@ fn output_is_compared_as_the_judge_does_and_in_natural_order() {
             (&long, &(long.clone() + "2"), "WA"),
         ],
     );
-    let tally = "3 of 15 samples passed; 9 later failures not explained";
+    let tally = "3 of 15 samples passed. Details are left out for 9 later failures";
     for words in ["+ 1··2↵", "+ *··↵", tally] {
         assert!(text.contains(words), "no {words:?} in {text}");
     }

@@ -6,7 +6,7 @@ fn debug_output_outlives_a_wrap_that_is_meant() {
         "let x = std::hint::black_box(3usize) + !0;\ncommon::debug!(x);\nprint!(\"{x}\");",
     );
     workspace.sample("1", "", "9");
-    let lead = "a lead: integer overflow at boj1/src/main.rs:2:9";
+    let lead = "possible cause: integer overflow at boj1/src/main.rs:2:9";
     workspace.expect("check 1", 1, &["WA", "[boj1/src/main.rs:3:1] x = 2", lead]);
 }
 
@@ -37,7 +37,7 @@ fn an_overflow_inside_std_is_placed_on_the_users_line() {
         workspace.sample("1", input, "none");
         let place = format!("integer overflow at boj1/src/main.rs:{line}:");
         let text = workspace.expect("check 1", 1, &[&place]);
-        assert!(!text.contains("with debug assertions"), "{text}");
+        assert!(!text.contains("the debug build"), "{text}");
     }
 }
 

@@ -176,7 +176,7 @@ fn a_failure_that_comes_and_goes_is_no_sample() {
     workspace.expect(
         "stress 1 --seed 1",
         1,
-        &["comes and goes", "kept target/stress/"],
+        &["only sometimes", "kept the input as target/stress/"],
     );
     let near_the_limit =
         "{ std::hint::black_box(vec![1u8; 65 << 20]); values.iter().sum::<i64>() }";
@@ -184,7 +184,7 @@ fn a_failure_that_comes_and_goes_is_no_sample() {
     other.expect(
         "stress 1 --seed 1",
         1,
-        &["MLE", "near the limit", "kept target/stress/"],
+        &["MLE", "near the limit", "kept the input as target/stress/"],
     );
     assert!(!workspace.has("samples/1") && !other.has("samples/1"));
 }

@@ -17,14 +17,15 @@ use std::io::{stdout, IsTerminal};
 use std::sync::Mutex;
 
 pub const HELP: &str = "\
-Judges submissions on their samples
+Compiles a solution as the judge does, and runs it on its samples.
 
-Usage: ./scripts/check.sh [PROBLEM...] [--watch] [--copy] [--tests DIR]
+Usage: ./scripts/check.sh [PROBLEM...] [--watch] [--copy] [--tests PATH]
 
-  PROBLEM      boj9328, 9328 or its folder. With none: the problem whose folder you are in, or else all
-  --watch      Check again whenever the solution, its library or a sample is saved
-  --copy       Put the submission on the clipboard if every sample passes
-  --tests DIR  Judge on the test data in DIR and its subfolders, instead of the samples
+  PROBLEM       A name such as boj9328 or 9328, or the problem's folder. If you leave it out, the
+                problem whose folder you are in is checked. Anywhere else, all problems are checked.
+  --watch       Check again whenever you save the solution, a library or a sample.
+  --copy        Copy the submission to the clipboard if every sample passes.
+  --tests PATH  Use the tests in this folder, or this one input file, instead of the samples.
 ";
 
 #[derive(Default)]
@@ -104,11 +105,11 @@ fn select(workspace: &Workspace, options: &Options) -> Result<Selection> {
     );
     ensure!(
         !options.copy || survey.problems.len() == 1,
-        "--copy takes one problem. Name it"
+        "--copy works with one problem at a time. Name one problem"
     );
     ensure!(
         options.tests.is_none() || !is_everything,
-        "--tests needs a problem. Name it"
+        "--tests needs a problem's name"
     );
     Ok(Selection {
         survey,

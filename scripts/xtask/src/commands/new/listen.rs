@@ -57,9 +57,9 @@ fn save(workspace: &Workspace, sent: &Sent) -> Result<()> {
 
     if given.interactive || own.interactive || has_interactor(workspace, &id) {
         let new = workspace.script("new");
-        println!("it is interactive, so its examples are dialogues, which cannot be replayed");
+        println!("the problem is interactive. Its examples are dialogues, so they are not saved as samples");
         println!(
-            "to judge it, write the judge's side: {new} {} --interactor",
+            "to judge it, write an interactor: {new} {} --interactor",
             id.short()
         );
         return Ok(());

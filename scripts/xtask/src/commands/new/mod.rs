@@ -14,17 +14,17 @@ use lexopt::prelude::*;
 use std::io::stdout;
 
 pub const HELP: &str = "\
-Starts a problem, or adds to one
+Creates a problem, or adds files to one that exists. It never overwrites your work.
 
 Usage: ./scripts/new.sh NUMBER[_NAME] [--paste] [--checker] [--interactor]
        ./scripts/new.sh --listen [--port N]
 
-  NUMBER        The problem's number or address. With _NAME, a second solution that shares its samples
-  --paste       Ask for an example's input and output, and save them as the next sample
-  --checker     Add a checker.rs, for a problem with many right answers
-  --interactor  Add an interactor.rs, which plays the judge in an interactive problem
-  --listen      Take problems from the Competitive Companion browser extension until Ctrl-C
-  --port N      The port to listen on [default: 10043]
+  NUMBER        The problem's number or URL. A name such as 1000_dfs creates a second solution.
+  --paste       Ask for an example's input and output, and save them as the next sample.
+  --checker     Add checker.rs, for a problem that has more than one right answer.
+  --interactor  Add interactor.rs, which plays the judge's side of an interactive problem.
+  --listen      Receive problems from the Competitive Companion browser extension until Ctrl-C.
+  --port N      Listen on this port. The default is 10043.
 ";
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ pub fn run(workspace: &Workspace, parser: lexopt::Parser) -> Result<Status> {
         ensure_no_rival(&Problem::load(workspace, &id)?, helper)?;
         let file = folder_of(workspace, &id).join(helper.file());
         match create::helper(workspace, &id, helper)? {
-            Creation::Created => println!("created {file}, a skeleton to adapt"),
+            Creation::Created => println!("created {file}. Edit it to fit this problem"),
             Creation::Existed => println!("{file} exists, and is left as it is"),
         }
     }
@@ -59,7 +59,7 @@ pub fn run(workspace: &Workspace, parser: lexopt::Parser) -> Result<Status> {
         paste_sample(workspace, &id)?;
     } else if Samples::of(workspace, &id)?.samples.is_empty() {
         println!(
-            "add a sample: {} {} --paste",
+            "to add a sample, run: {} {} --paste",
             workspace.script("new"),
             id.short()
         );
@@ -105,7 +105,7 @@ fn identify(workspace: &Workspace, name: Option<&str>) -> Result<ProblemId> {
     let is_usable = |id: &ProblemId| id.is_well_formed() || find::is_problem(workspace, id);
     let typed = ProblemId::typed(name.trim_end_matches('/')).filter(is_usable);
     typed.or_else(|| ProblemId::in_address(name)).with_context(|| {
-        format!("{name:?} is not a Baekjoon number or address. Try {new} 1000, or {new} 1000_dfs for a second solution")
+        format!("{name:?} is not a Baekjoon problem number or URL. Try {new} 1000, or {new} 1000_dfs for a second solution")
     })
 }
 
@@ -164,7 +164,7 @@ fn paste_sample(workspace: &Workspace, id: &ProblemId) -> Result<()> {
         Ok(())
     };
     if has_interactor(workspace, id) {
-        let input = paste::ask_again_if_blank("what the interactor is to read from its file")?;
+        let input = paste::ask_again_if_blank("the test data that the interactor will read")?;
         return save(
             &input.context("no input was typed, so nothing was saved")?,
             None,
@@ -178,7 +178,7 @@ fn paste_sample(workspace: &Workspace, id: &ProblemId) -> Result<()> {
     };
     ensure!(!input.trim().is_empty(), "{error:#}, so nothing was saved");
     save(&input, None)?;
-    bail!("{error:#}. The input is kept: write its .out, or paste the whole example again")
+    bail!("{error:#}. The input was saved. Write its .out file, or paste the whole example again")
 }
 
 fn has_interactor(workspace: &Workspace, id: &ProblemId) -> bool {
@@ -189,7 +189,7 @@ fn has_interactor(workspace: &Workspace, id: &ProblemId) -> bool {
 
 fn say_next_step(workspace: &Workspace, id: &ProblemId) {
     println!(
-        "write {id}/src/main.rs, then: {} {id} --copy",
+        "write your solution in {id}/src/main.rs, then run: {} {id} --copy",
         workspace.script("check")
     );
 }
