@@ -2,8 +2,7 @@
 //!
 //! A lock for each number would halve the printer's speed, and a lock for the printer's whole life
 //! would stop other threads from printing. So the printer takes none. It only appends to its
-//! buffer, and publishes how far it has got. Everything else happens under std's lock on standard
-//! output, which a thread can take again, as it must if a `Display` impl prints.
+//! buffer, and publishes how far it has got. Everything else happens under a lock.
 //!
 //! Before a macro adds to `text`, it moves the printer's fresh bytes there. So the pending output
 //! is always `text`, followed by the fresh bytes:
@@ -16,10 +15,13 @@
 //!
 //! It is sent when either part is full, when the printer is flushed or dropped, before a scanner
 //! reads, and when the program exits.
+//!
+//! std's lock on standard output is not used. It made `println!` a third slower, and a solution
+//! that held it would block the scanner on every other thread.
 
-use std::cell::{Cell, RefCell};
-use std::io::{self, ErrorKind::BrokenPipe, StdoutLock, Write};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::cell::Cell;
+use std::io::{self, ErrorKind::BrokenPipe, Write};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
 
 /// As much as a pipe holds.
 pub const CAPACITY: usize = 1 << 16;
@@ -30,19 +32,20 @@ pub const CAN_WAIT: bool = cfg!(unix);
 /// How many bytes of the printer's buffer are finished.
 pub static PUBLISHED: AtomicUsize = AtomicUsize::new(0);
 
+static LOCKED: AtomicBool = AtomicBool::new(false);
+
+thread_local!(static HOLDS_LOCK: Cell<bool> = const { Cell::new(false) });
+
 struct Pending {
-    text: RefCell<Vec<u8>>,
-    buffer: Cell<*const u8>,
-    taken: Cell<usize>,
+    text: Vec<u8>,
+    buffer: *const u8,
+    taken: usize,
 }
 
-// SAFETY: only the methods of `Output` touch it, and an `Output` holds the lock.
-unsafe impl Sync for Pending {}
-
-static PENDING: Pending = Pending {
-    text: RefCell::new(Vec::new()),
-    buffer: Cell::new(std::ptr::null()),
-    taken: Cell::new(0),
+static mut PENDING: Pending = Pending {
+    text: Vec::new(),
+    buffer: [].as_ptr(),
+    taken: 0,
 };
 
 extern "C" {
@@ -50,9 +53,10 @@ extern "C" {
     fn _exit(status: i32) -> !;
 }
 
-/// The right to touch the pending output.
+/// Holds the lock until it is dropped. It must stay on the thread that made it.
 pub struct Output {
-    _lock: StdoutLock<'static>,
+    /// Whether this thread held the lock already, as it does when a `Display` impl prints.
+    nested: bool,
 }
 
 /// The only way to the pending output. The scripts know by this name that a program uses it.
@@ -63,8 +67,18 @@ pub fn standard_output() -> Output {
         assert!(unsafe { atexit(send_at_exit) } == 0);
         || stop_on_error(standard_output().send(&[]))
     });
-    Output {
-        _lock: io::stdout().lock(),
+    let nested = HOLDS_LOCK.with(|holds| holds.replace(true));
+    while !nested && LOCKED.swap(true, Acquire) {
+        std::thread::yield_now();
+    }
+    Output { nested }
+}
+
+impl Drop for Output {
+    #[inline]
+    fn drop(&mut self) {
+        HOLDS_LOCK.with(|holds| holds.set(self.nested));
+        LOCKED.store(self.nested, Release);
     }
 }
 
@@ -77,56 +91,70 @@ extern "C" fn send_at_exit() {
 }
 
 impl Output {
+    fn pending(&mut self) -> &mut Pending {
+        // SAFETY: the lock keeps other threads out. No method runs a solution's code while it has
+        // the reference, so a nested `Output` cannot make a second one.
+        unsafe { &mut *std::ptr::addr_of_mut!(PENDING) }
+    }
+
     /// Makes `buffer` the printer's buffer.
     ///
     /// # Safety
     ///
     /// There must be one such buffer at a time. Its bytes below `PUBLISHED` must stay in place and
     /// unchanged until `rewind` is called.
-    pub unsafe fn watch(&self, buffer: *const u8) {
-        PENDING.buffer.set(buffer);
+    pub unsafe fn watch(&mut self, buffer: *const u8) {
+        self.pending().buffer = buffer;
     }
 
     /// Sends everything, so that the printer can start its buffer again. Only the printer calls it.
     pub fn rewind(&mut self) {
         stop_on_error(self.send(&[]));
-        PUBLISHED.store(0, Ordering::Relaxed);
-        PENDING.taken.set(0);
+        PUBLISHED.store(0, Relaxed);
+        self.pending().taken = 0;
     }
 
     /// Puts `bytes` behind all that is pending.
     #[inline]
     pub fn add(&mut self, bytes: &[u8]) {
-        let mut text = PENDING.text.borrow_mut();
-        if !CAN_WAIT || text.len() + bytes.len() > CAPACITY {
-            drop(text);
+        if !CAN_WAIT || self.pending().text.len() + bytes.len() > CAPACITY {
             return stop_on_error(self.send(bytes));
         }
-        text.extend_from_slice(self.take_fresh());
+        let (text, fresh) = self.take_parts();
+        if !fresh.is_empty() {
+            text.extend_from_slice(fresh);
+        }
         text.extend_from_slice(bytes);
     }
 
     /// Sends all that is pending, and then `last`.
     #[cold]
-    fn send(&self, last: &[u8]) -> io::Result<()> {
-        let mut text = PENDING.text.borrow_mut();
+    fn send(&mut self, last: &[u8]) -> io::Result<()> {
+        // SAFETY: descriptor 1 is standard output, and it is never closed.
+        #[cfg(unix)]
+        let mut out = std::mem::ManuallyDrop::<std::fs::File>::new(unsafe {
+            std::os::fd::FromRawFd::from_raw_fd(1)
+        });
+        #[cfg(not(unix))]
         let mut out = io::stdout();
-        out.write_all(text.drain(..).as_slice())?;
-        out.write_all(self.take_fresh())?;
-        out.write_all(last)?;
+        let (text, fresh) = self.take_parts();
+        for part in [text, fresh, last] {
+            out.write_all(part)?;
+        }
+        text.clear();
         out.flush()
     }
 
-    /// What the printer has published since the last call.
+    /// The text, and what the printer has published since the last call.
     #[inline]
-    fn take_fresh(&self) -> &[u8] {
-        let end = PUBLISHED.load(Ordering::Acquire);
-        let start = PENDING.taken.replace(end);
-        if start == end {
-            return &[];
-        }
+    fn take_parts(&mut self) -> (&mut Vec<u8>, &[u8]) {
+        let pending = self.pending();
+        let end = PUBLISHED.load(Acquire);
+        let start = std::mem::replace(&mut pending.taken, end);
         // SAFETY: `watch` was promised that these bytes stay until `rewind`, which needs the lock.
-        unsafe { std::slice::from_raw_parts(PENDING.buffer.get().add(start), end - start) }
+        // If there is no printer, `start` and `end` are 0.
+        let fresh = unsafe { std::slice::from_raw_parts(pending.buffer.add(start), end - start) };
+        (&mut pending.text, fresh)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::output::{self, CAPACITY};
 use digits::ROOM;
 use std::fmt::Arguments;
 use std::io::{self, Stdout, Write};
+use std::slice::from_raw_parts_mut;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Whether a printer from `Printer::stdout` is alive.
@@ -114,11 +115,12 @@ impl<W: Write> Printer<W> {
     pub fn print_bytes(&mut self, bytes: impl AsRef<[u8]>) {
         let bytes = bytes.as_ref();
         if bytes.len() > CAPACITY {
-            self.flush();
-            return check(self.writer.write_all(bytes));
+            return self.print_in_parts(bytes);
         }
-        self.room(bytes.len()).copy_from_slice(bytes);
-        self.advance(bytes.len());
+        self.append(bytes.len(), |room| {
+            room.copy_from_slice(bytes);
+            bytes.len()
+        });
     }
 
     /// As [`print_bytes`](Self::print_bytes), and ends the line.
@@ -163,23 +165,27 @@ impl<W: Write> Printer<W> {
         check(self.writer.flush());
     }
 
-    /// The next `size` bytes of the buffer, after a flush if it has too few to spare.
-    #[inline]
-    fn room(&mut self, size: usize) -> &mut [u8] {
-        assert!(size <= CAPACITY);
-        if self.length > CAPACITY - size {
-            self.flush();
+    #[cold]
+    fn print_in_parts(&mut self, bytes: &[u8]) {
+        for part in bytes.chunks(CAPACITY) {
+            self.print_bytes(part);
         }
-        // SAFETY: these bytes lie in the buffer, and have not been published.
-        unsafe { std::slice::from_raw_parts_mut(self.buffer.as_mut_ptr().add(self.length), size) }
     }
 
-    /// Counts the first `size` bytes of the room as printed.
-    #[inline]
-    fn advance(&mut self, size: usize) {
-        self.length += size;
+    /// Gives `fill` the next `size` bytes of the buffer, and prints as many as it says it has used.
+    #[inline(always)]
+    fn append(&mut self, size: usize, fill: impl FnOnce(&mut [u8]) -> usize) {
+        assert!(size <= CAPACITY);
+        let mut end = self.length;
+        if end > CAPACITY - size {
+            self.flush();
+            end = 0;
+        }
+        // SAFETY: these bytes lie in the buffer, and have not been published.
+        end += fill(unsafe { from_raw_parts_mut(self.buffer.as_mut_ptr().add(end), size) });
+        self.length = end;
         if self.flush_shared.is_some() {
-            output::PUBLISHED.store(self.length, Ordering::Release);
+            output::PUBLISHED.store(end, Ordering::Release);
             if !output::CAN_WAIT {
                 self.flush();
             }
@@ -188,8 +194,8 @@ impl<W: Write> Printer<W> {
 
     #[inline]
     fn integer(&mut self, negative: bool, size: u64) {
-        let length = digits::spell(self.table, self.room(ROOM), negative, size);
-        self.advance(length);
+        let table = self.table;
+        self.append(ROOM, |room| digits::spell(table, room, negative, size));
     }
 }
 
