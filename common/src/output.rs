@@ -97,21 +97,18 @@ impl Output {
         unsafe { &mut *std::ptr::addr_of_mut!(PENDING) }
     }
 
-    /// Makes `buffer` the printer's buffer.
+    /// Sends everything, so that the printer can fill `buffer` from its start.
     ///
     /// # Safety
     ///
-    /// There must be one such buffer at a time. Its bytes below `PUBLISHED` must stay in place and
-    /// unchanged until `rewind` is called.
-    pub unsafe fn watch(&mut self, buffer: *const u8) {
-        self.pending().buffer = buffer;
-    }
-
-    /// Sends everything, so that the printer can start its buffer again. Only the printer calls it.
-    pub fn rewind(&mut self) {
+    /// Only the one printer of standard output may call it. The bytes of `buffer` below `PUBLISHED`
+    /// must stay in place and unchanged until the next call.
+    pub unsafe fn rewind(&mut self, buffer: *const u8) {
         stop_on_error(self.send(&[]));
         PUBLISHED.store(0, Relaxed);
-        self.pending().taken = 0;
+        let pending = self.pending();
+        pending.buffer = buffer;
+        pending.taken = 0;
     }
 
     /// Puts `bytes` behind all that is pending.
@@ -138,9 +135,9 @@ impl Output {
         #[cfg(not(unix))]
         let mut out = io::stdout();
         let (text, fresh) = self.take_parts();
-        for part in [text, fresh, last] {
-            out.write_all(part)?;
-        }
+        out.write_all(text)?;
+        out.write_all(fresh)?;
+        out.write_all(last)?;
         text.clear();
         out.flush()
     }
@@ -151,7 +148,7 @@ impl Output {
         let pending = self.pending();
         let end = PUBLISHED.load(Acquire);
         let start = std::mem::replace(&mut pending.taken, end);
-        // SAFETY: `watch` was promised that these bytes stay until `rewind`, which needs the lock.
+        // SAFETY: `rewind` was promised that these bytes stay until its next call, which needs the lock.
         // If there is no printer, `start` and `end` are 0.
         let fresh = unsafe { std::slice::from_raw_parts(pending.buffer.add(start), end - start) };
         (&mut pending.text, fresh)

@@ -33,7 +33,7 @@ pub struct Printer<W: Write = Stdout> {
     length: usize,
     table: &'static digits::Table,
     /// How `Printer::stdout` flushes. As a pointer, it keeps that code out of other submissions.
-    flush_shared: Option<fn()>,
+    flush_shared: Option<fn(*const u8)>,
 }
 
 impl Printer {
@@ -51,10 +51,10 @@ impl Printer {
             std::process::exit(1);
         }
         let mut printer = Self::new(io::stdout());
-        printer.flush_shared = Some(|| output::standard_output().rewind());
-        // SAFETY: this is the only such printer. It only appends, and rewinds before it starts its
+        // SAFETY: this is the only such printer. It only appends, and flushes before it starts its
         // buffer again or frees it.
-        unsafe { output::standard_output().watch(printer.buffer.as_ptr()) };
+        printer.flush_shared = Some(|buffer| unsafe { output::standard_output().rewind(buffer) });
+        printer.flush();
         printer
     }
 }
@@ -159,7 +159,7 @@ impl<W: Write> Printer<W> {
         // Emptied first, so that if the writer panics, `drop` does not send the text again.
         let length = std::mem::take(&mut self.length);
         if let Some(flush) = self.flush_shared {
-            return flush();
+            return flush(self.buffer.as_ptr());
         }
         check(self.writer.write_all(&self.buffer[..length]));
         check(self.writer.flush());

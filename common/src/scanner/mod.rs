@@ -10,27 +10,24 @@
 //! integers    12    -7      NOT_PLAIN
 //! ```
 //!
-//! `buffer` holds the bytes, `avx2` fills the batch, and `readable` makes values of tokens. Whatever
-//! a shortcut declines is left to `str::parse`. Without AVX2, or with little input at hand, a batch
-//! is one token, not yet parsed.
+//! `buffer` holds the bytes, `batch` fills the batch, and `readable` makes values of tokens.
+//! Whatever a shortcut declines is left to `str::parse`.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod batch;
 mod buffer;
-mod float;
+mod digits;
 mod readable;
 
 pub use readable::Readable;
 
+use batch::{Ends, NOT_PLAIN, SLOTS};
 use buffer::{is_space, quit, Buffer, Run, MARGIN};
 use std::io::{Read, Stdin};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The room in a batch. Its arrays and its text stay in the fastest cache.
-const SLOTS: usize = 1024;
-/// In place of an integer: junk, a rare form such as `+1`, or a token that has not been parsed.
-const NOT_PLAIN: i64 = i64::MIN;
 /// The exit status by which a checker or an interactor tells the scripts that the test's input is
 /// at fault, and not the solution. The scripts name that file in `BOJ_TEST_INPUT`.
 const MALFORMED_TEST: i32 = 65;
@@ -51,7 +48,7 @@ pub struct Scanner<R = Stdin> {
     /// between `ends[i]` and its start. `ends[taken]` is the cursor: the first byte not yet read.
     /// The buffer moves its data when it reads more, so it does that only on the way past the
     /// batch's last token, and the cursor is then set anew.
-    ends: [usize; SLOTS],
+    ends: Ends,
     /// The value of token `i`, or `NOT_PLAIN`, as `integers[count]` always is. So one comparison
     /// finds both a token that needs a closer look and the end of the batch.
     integers: [i64; SLOTS],
@@ -292,12 +289,19 @@ impl<R: Read> Scanner<R> {
     /// Takes the next token, and says where it lies. One past `longest` bytes may be cut short.
     #[inline(always)]
     fn span(&mut self, longest: usize, expected: &str) -> Range<usize> {
-        if self.taken == self.count {
-            self.next_batch(longest, expected, false);
-        }
+        self.up_to_token_end(longest, expected);
         let span = self.peek();
         self.taken += 1;
         span
+    }
+
+    /// The bytes up to the next token's end. Starts a batch if this one is spent.
+    #[inline(always)]
+    fn up_to_token_end(&mut self, longest: usize, expected: &str) -> &[u8] {
+        if self.taken == self.count {
+            self.next_batch(longest, expected, false);
+        }
+        &self.buffer.bytes()[..self.ends[self.taken + 1]]
     }
 
     /// Where the next token lies. The batch must not be spent.
@@ -311,34 +315,21 @@ impl<R: Read> Scanner<R> {
     }
 
     /// Starts a batch at the cursor, or fails if no token is left.
-    #[inline(never)]
+    #[cold]
     fn next_batch(&mut self, longest: usize, expected: &str, parse: bool) {
         let start = self.buffer.skip_spaces(self.cursor());
         let first = self.buffer.run(start, longest, Run::Token);
         if first.is_empty() {
             self.buffer.reject(first, expected);
         }
-        self.ends[0] = first.start;
+        self.ends[0] = first.start - 1;
         self.ends[1] = first.end;
         self.parsed = parse;
         self.taken = 0;
-        let batch = self.fill_batch();
-        self.count = batch.unwrap_or(1);
-        let known = if parse { batch.unwrap_or(0) } else { 0 };
+        let bytes = &self.buffer.bytes()[..self.buffer.end() + MARGIN];
+        self.count = batch::scan(bytes, &mut self.ends, parse.then_some(&mut self.integers));
+        let known = if parse { self.count } else { 0 };
         self.integers[known..self.count + 1].fill(NOT_PLAIN);
-    }
-
-    /// How many tokens it has, or `None` if it is left with its first, not parsed.
-    #[inline]
-    fn fill_batch(&mut self) -> Option<usize> {
-        #[cfg(not(target_arch = "x86_64"))]
-        return None;
-        #[cfg(target_arch = "x86_64")]
-        avx2::scan(
-            &self.buffer.bytes()[..self.buffer.end() + MARGIN],
-            &mut self.ends,
-            self.parsed.then_some(&mut self.integers[..]),
-        )
     }
 
     /// Whether a token follows the spent batch. Unless told to skip them, spaces stay unread.
@@ -363,28 +354,35 @@ impl<R: Read> Scanner<R> {
     /// Takes the next line, and says where it lies.
     #[inline]
     fn line_span(&mut self) -> Option<Range<usize>> {
-        let mut span = self.buffer.rest_of_line(self.cursor());
-        let (bytes, end) = (self.buffer.bytes(), self.buffer.end());
-        // Counted from the old cursor, as `ends` is, in case the data has moved.
-        let passed = self.cursor() + span.len();
-        while self.taken < self.count && self.ends[self.taken + 1] <= passed {
-            self.taken += 1;
-        }
-        self.ends[self.taken] = end.min(span.end + 1);
-        if span.start == end {
-            return None;
-        }
-        let after_token = !is_space(bytes[span.start - 1]);
+        let after_token = !is_space(self.buffer.bytes()[self.cursor() - 1]);
+        let mut line = self.take_rest_of_line()?;
         if after_token {
-            match span.clone().find(|&at| !is_space(bytes[at])) {
-                Some(start) => span.start = start,
-                None => return self.line_span(),
+            match line.clone().find(|&at| !is_space(self.buffer.bytes()[at])) {
+                Some(start) => line.start = start,
+                None => line = self.take_rest_of_line()?,
             }
         }
-        if bytes[span.clone()].ends_with(b"\r") {
-            span.end -= 1;
+        if self.buffer.bytes()[line.clone()].ends_with(b"\r") {
+            line.end -= 1;
         }
-        Some(span)
+        Some(line)
+    }
+
+    /// Moves the cursor past the next `\n`, and says where the text before that lies.
+    /// Gives `None` at the end of the input.
+    #[inline]
+    fn take_rest_of_line(&mut self) -> Option<Range<usize>> {
+        let old_cursor = self.cursor();
+        let rest = self.buffer.rest_of_line(old_cursor);
+        // The batch's tokens on this line are taken too. If the buffer has moved its data, that is
+        // all of them, and `ends` still holds the old places.
+        let old_line_end = old_cursor + rest.len();
+        while self.taken < self.count && self.ends[self.taken + 1] <= old_line_end {
+            self.taken += 1;
+        }
+        let input_end = self.buffer.end();
+        self.ends[self.taken] = input_end.min(rest.end + 1);
+        (rest.start < input_end).then_some(rest)
     }
 }
 

@@ -1,9 +1,8 @@
 //! Turns tokens into values.
 
-use super::{float::fraction, Scanner, NOT_PLAIN};
+use super::{buffer::is_space, digits::decimal, Scanner, NOT_PLAIN};
 use std::any::type_name;
 use std::io::Read;
-use std::ops::Range;
 use std::str::FromStr;
 
 /// The limit on a number's text, so that endless junk is refused before it fills the memory.
@@ -31,12 +30,14 @@ pub trait Readable: Sized {
 }
 
 impl<R: Read> Scanner<R> {
-    /// The slow way to a value, which takes every form that `str::parse` does and finds every error.
+    /// The slow way to the next token's value, which takes every form that `str::parse` does and
+    /// finds every error.
     #[cold]
-    fn parse<T: FromStr>(&self, span: Range<usize>, expected: &str) -> T {
+    fn parse<T: FromStr>(&self, expected: &str, allowed: fn(&T) -> bool) -> T {
+        let span = self.peek();
         if let Ok(text) = std::str::from_utf8(&self.buffer.bytes()[span.clone()]) {
             match text.parse() {
-                Ok(value) if text.len() <= LONGEST_NUMBER => return value,
+                Ok(value) if text.len() <= LONGEST_NUMBER && allowed(&value) => return value,
                 _ => {}
             }
         }
@@ -71,7 +72,7 @@ impl<R: Read> Scanner<R> {
             self.next_batch(LONGEST_NUMBER, expected, true);
         }
         self.ready_integer()
-            .unwrap_or_else(|| self.parse(self.peek(), expected))
+            .unwrap_or_else(|| self.parse(expected, |_| true))
     }
 }
 
@@ -91,30 +92,25 @@ macro_rules! readable {
 readable!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => |input| input.integer());
 
 readable!(f32, f64 => |input| {
-    let span = input.span(LONGEST_NUMBER, type_name::<Self>());
-    let bytes = input.buffer.bytes();
-    let first = bytes[span.start];
-    if let Some((digits, power)) = fraction(bytes, span.start + (first == b'-') as usize, span.end) {
+    let value = match decimal(input.up_to_token_end(LONGEST_NUMBER, type_name::<Self>())) {
         // Both are exact, so the one division rounds correctly.
-        if (digits | power) >> Self::MANTISSA_DIGITS == 0 {
-            // A minus comes before `0` in ASCII. Taking the sign from that needs no branch.
-            return (digits as Self / power as Self).copysign((first as i32 - b'0' as i32) as Self);
+        Some((sign, digits, power)) if (digits | power) >> Self::MANTISSA_DIGITS == 0 => {
+            digits as Self / (sign * power) as Self
         }
-    }
-    let value: Self = input.parse(span.clone(), type_name::<Self>());
-    // `str::parse` takes `NaN` and `inf`, and rounds an overflow to infinity.
-    if !value.is_finite() {
-        input.buffer.reject(span, type_name::<Self>());
-    }
+        // `str::parse` takes `NaN` and `inf`, and rounds an overflow to infinity.
+        _ => input.parse(type_name::<Self>(), |value: &Self| value.is_finite()),
+    };
+    input.taken += 1;
     value
 });
 
 readable!(char => |input| {
-    let span = input.span(4, "char");
-    match input.buffer.bytes()[span.clone()] {
-        [letter @ ..=127] => char::from(letter),
-        _ => input.parse(span, "char (read a longer token as Vec<char> or Vec<u8>)"),
-    }
+    let letter = match *input.up_to_token_end(4, "char") {
+        [.., before, letter @ ..=127] if is_space(before) => letter as char,
+        _ => input.parse("char (read a longer token as Vec<char> or Vec<u8>)", |_| true),
+    };
+    input.taken += 1;
+    letter
 });
 
 readable!(String => |input| input.token().into());

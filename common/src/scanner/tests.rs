@@ -2,10 +2,54 @@
 
 use super::buffer::CAPACITY;
 use crate::{positions, Random, Readable, Scanner};
+use std::cell::Cell;
 use std::fmt::Debug;
 use std::io::{self, Read};
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::str::FromStr;
+
+thread_local!(pub static WANTS_AVX2: Cell<bool> = const { Cell::new(false) });
+
+/// Makes two tests of each function: one without AVX2, and one with it if the processor has it.
+macro_rules! on_both_paths {
+    ($($test:ident,)*) => {$(
+        mod $test {
+            #[test]
+            fn portable() {
+                super::WANTS_AVX2.set(false);
+                super::$test();
+            }
+
+            #[test]
+            fn avx2() {
+                super::WANTS_AVX2.set(true);
+                super::$test();
+            }
+        }
+    )*};
+}
+
+on_both_paths! {
+    integers_agree_with_parse,
+    floats_and_chars_agree_with_parse,
+    a_float_must_be_finite,
+    any_spacing_and_any_split_give_the_same_numbers,
+    tokens_and_lines_mix_as_in_a_plain_model,
+    input_may_end_at_the_end_of_the_buffer,
+    the_buffer_grows_only_for_a_longer_token_or_line,
+    it_reads_no_further_than_it_must,
+    endless_junk_is_refused,
+    failures_name_the_line_and_the_cause,
+    a_token_parses_alike_whatever_its_neighbours_in_the_batch,
+    a_minus_is_refused_in_every_place_but_the_first,
+    only_ascii_whitespace_parts_tokens,
+    floats_are_correctly_rounded,
+    integers_words_and_lines_mix_across_batches,
+    a_grid_can_be_chars_and_the_error_for_char_says_so,
+    try_read_gives_what_read_gives,
+    a_byte_order_mark_is_no_part_of_the_first_line,
+    the_start_of_a_bom_is_data,
+}
 
 /// Hands out `text` at most `step` bytes at a time, with an interruption before each read.
 struct Drip<'a> {
@@ -40,7 +84,7 @@ fn attempt<T>(call: impl FnOnce() -> T) -> Result<T, String> {
 
 fn agrees_with_parse<T: Readable + FromStr + PartialEq + Debug>(tokens: &[String]) {
     for token in tokens {
-        // The second token of a line takes the fast paths, and a dripped one the slow path.
+        // The token is in the middle of a batch, and then alone in one.
         for (text, step) in [
             (format!("7 {token} 7\n"), usize::MAX),
             (format!("7 {token}"), 1),
@@ -60,7 +104,6 @@ fn agrees_with_parse<T: Readable + FromStr + PartialEq + Debug>(tokens: &[String
     }
 }
 
-#[test]
 fn integers_agree_with_parse() {
     let mut tokens: Vec<String> =
         "0 -0 +0 - + --1 +-1 -+1 1- 12x x x1 1.0 1e3 / : 1/ 1: \0 1\0 \x1f1 ５ 007 -007 +007"
@@ -99,7 +142,6 @@ fn integers_agree_with_parse() {
     each!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 }
 
-#[test]
 fn floats_and_chars_agree_with_parse() {
     let tokens = "1 -2.5 +.5 5. 1e-7 0.1234567890123456789 . 1,5 1e x 한 한글 😀";
     let tokens: Vec<String> = tokens.split(' ').map(String::from).collect();
@@ -108,7 +150,6 @@ fn floats_and_chars_agree_with_parse() {
     agrees_with_parse::<char>(&tokens);
 }
 
-#[test]
 fn a_float_must_be_finite() {
     for token in "NaN nan -NaN inf +inf -inf INF infinity -Infinity 1e309 -1e309".split(' ') {
         assert_eq!(
@@ -120,7 +161,6 @@ fn a_float_must_be_finite() {
     assert!(attempt(|| drip("1e39", 9).read::<f32>()).is_err());
 }
 
-#[test]
 fn any_spacing_and_any_split_give_the_same_numbers() {
     let mut random = Random::seeded(2);
     for round in 0..120 {
@@ -150,7 +190,6 @@ fn any_spacing_and_any_split_give_the_same_numbers() {
     }
 }
 
-#[test]
 fn tokens_and_lines_mix_as_in_a_plain_model() {
     let mut random = Random::seeded(3);
     for round in 0..600 {
@@ -188,7 +227,6 @@ fn tokens_and_lines_mix_as_in_a_plain_model() {
     }
 }
 
-#[test]
 fn input_may_end_at_the_end_of_the_buffer() {
     for length in (CAPACITY / 2 - 2..=CAPACITY / 2 + 2).chain(CAPACITY - 2..=CAPACITY + 2) {
         for (padding, ending) in [
@@ -207,7 +245,6 @@ fn input_may_end_at_the_end_of_the_buffer() {
     }
 }
 
-#[test]
 fn the_buffer_grows_only_for_a_longer_token_or_line() {
     let long = "0".repeat(3 * CAPACITY) + "42";
     let text = format!("{long} {long}\n{long} x\n");
@@ -236,7 +273,6 @@ impl Read for Broken {
     }
 }
 
-#[test]
 fn it_reads_no_further_than_it_must() {
     let then_broken = |text: &'static str| Scanner::new(text.as_bytes().chain(Broken));
     assert_eq!(then_broken("1\n").read::<u8>(), 1);
@@ -248,7 +284,6 @@ fn it_reads_no_further_than_it_must() {
     );
 }
 
-#[test]
 fn endless_junk_is_refused() {
     let endless = || Scanner::new(io::repeat(b'0'));
     let found = format!("found \"{}\"...", "0".repeat(40));
@@ -263,7 +298,6 @@ fn endless_junk_is_refused() {
         .ends_with(&found));
 }
 
-#[test]
 fn failures_name_the_line_and_the_cause() {
     fn fail_on_second_line(input: &mut Scanner<Drip>) {
         input.line();
@@ -353,11 +387,10 @@ fn positions_agree_with_contains() {
     }
 }
 
-#[test]
 fn a_token_parses_alike_whatever_its_neighbours_in_the_batch() {
     let mut random = Random::seeded(5);
     for _ in 0..150 {
-        let (longest, alphabet) = (random.pick(&[2, 7, 9, 17, 26]), random.range(10..=14));
+        let (longest, alphabet) = (random.pick(&[1, 2, 7, 9, 17, 26]), random.range(10..=14));
         let mut token = || -> String {
             let sign = random.pick(&["", "", "-"][..alphabet.min(12) - 9]);
             let cells = (0..random.range(1..=longest))
@@ -379,7 +412,6 @@ fn a_token_parses_alike_whatever_its_neighbours_in_the_batch() {
     }
 }
 
-#[test]
 fn a_minus_is_refused_in_every_place_but_the_first() {
     let mut tokens = Vec::new();
     for length in 1..=26 {
@@ -392,7 +424,6 @@ fn a_minus_is_refused_in_every_place_but_the_first() {
     agrees_with_parse::<i64>(&tokens);
 }
 
-#[test]
 fn only_ascii_whitespace_parts_tokens() {
     for byte in 0..=255 {
         let text = [b"7 1", &[byte][..], b"2 7\n"].concat();
@@ -410,7 +441,6 @@ fn only_ascii_whitespace_parts_tokens() {
     }
 }
 
-#[test]
 fn floats_are_correctly_rounded() {
     let mut random = Random::seeded(6);
     let mut tokens: Vec<String> = ["-0.0", "0.", "99999999.99999999", "16777217.0"]
@@ -445,7 +475,6 @@ fn floats_are_correctly_rounded() {
     agrees_with_parse::<f64>(&junk.map(String::from));
 }
 
-#[test]
 fn integers_words_and_lines_mix_across_batches() {
     let mut random = Random::seeded(7);
     let numbers: Vec<i32> = (0..3000).map(|_| random.range(-999..=999)).collect();
@@ -462,7 +491,6 @@ fn integers_words_and_lines_mix_across_batches() {
     }
 }
 
-#[test]
 fn a_grid_can_be_chars_and_the_error_for_char_says_so() {
     let grid: Vec<Vec<char>> = drip("#한\n..\n", 1).read_vec(2);
     assert_eq!(grid, [['#', '한'], ['.', '.']]);
@@ -472,7 +500,6 @@ fn a_grid_can_be_chars_and_the_error_for_char_says_so() {
     );
 }
 
-#[test]
 fn try_read_gives_what_read_gives() {
     #[derive(Debug, PartialEq)]
     struct Line(String);
@@ -500,7 +527,6 @@ fn try_read_gives_what_read_gives() {
     }
 }
 
-#[test]
 fn a_byte_order_mark_is_no_part_of_the_first_line() {
     for step in STEPS {
         assert_eq!(drip("\u{feff} a\n", step).line(), " a");
@@ -545,7 +571,6 @@ fn failures_in_a_file_name_it() {
     assert!(error.starts_with("cannot open no/such.txt: "), "{error}");
 }
 
-#[test]
 fn the_start_of_a_bom_is_data() {
     for step in STEPS {
         assert_eq!(drip(b"\xef\xbb", step).line_bytes(), b"\xef\xbb");

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::{UnixDatagram, UnixStream};
 
-/// The scanner takes tokens in batches only while it has plenty of input, which its unit tests always do.
+/// The scanner uses AVX2 only while it has plenty of input, so it changes paths on the way.
 #[test]
 fn inputs_of_every_length_are_echoed_whichever_way_their_tokens_are_taken() {
     let workspace = Workspace::solving(
@@ -292,4 +292,20 @@ fn only_the_scanners_own_checks_blame_the_tests_input() {
             &["data line 1"],
         );
     }
+}
+
+#[test]
+fn the_code_for_other_processors_reads_numbers_and_lines() {
+    let workspace = buffered(
+        "for _ in 0..input.read() { out.println(input.read::<i64>()) }
+        while let Some(line) = input.try_line() { out.println(line) }",
+    );
+    for file in ["simd", "scanner/mod", "scanner/batch"] {
+        let file = format!("common/src/{file}.rs");
+        workspace.put(&file, workspace.get(&file).replace("\"x86_64\"", "\"arm\""));
+    }
+    let text =
+        lines_up_to(20_000) + &format!("a line of {}\n", "words ".repeat(30).trim_end()).repeat(3);
+    workspace.sample("1", &format!("20000\n{text}"), &text);
+    workspace.expect("check 1", 0, &["1 of 1"]);
 }
