@@ -104,6 +104,18 @@ impl<W: Write> Printer<W> {
         self.print_bytes(b"\n");
     }
 
+    /// Prints `items` on one line, with single spaces between them.
+    ///
+    /// ```
+    /// let mut text = Vec::new();
+    /// common::Printer::new(&mut text).println_iter((1..=3).rev());
+    /// assert_eq!(text, b"3 2 1\n");
+    /// ```
+    pub fn println_iter(&mut self, items: impl IntoIterator<Item = impl Printable>) {
+        self.print_spaced(items);
+        self.print_bytes(b"\n");
+    }
+
     /// Prints bytes as text, where [`print`](Self::print) would print their numbers.
     ///
     /// ```
@@ -163,6 +175,15 @@ impl<W: Write> Printer<W> {
         }
         check(self.writer.write_all(&self.buffer[..length]));
         check(self.writer.flush());
+    }
+
+    fn print_spaced(&mut self, items: impl IntoIterator<Item = impl Printable>) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.print(" ");
+            }
+            item.print(self);
+        }
     }
 
     #[cold]

@@ -51,12 +51,7 @@ impl<T: Printable + ?Sized> Printable for &mut T {
 
 impl<T: Printable> Printable for [T] {
     fn print(&self, out: &mut Printer<impl Write>) {
-        for (index, item) in self.iter().enumerate() {
-            if index > 0 {
-                out.print(" ");
-            }
-            item.print(out);
-        }
+        out.print_spaced(self);
     }
 }
 

@@ -71,6 +71,18 @@ fn items_are_parted_by_single_spaces() {
 }
 
 #[test]
+fn any_iterator_is_printed_on_one_line() {
+    let set = std::collections::BTreeSet::from([1, 2, 3]);
+    let text = printed(|out| {
+        out.println_iter(set.iter().rev());
+        out.println_iter(&set);
+        out.println_iter(0..0);
+        out.println_iter("ab".chars().zip(1..));
+    });
+    assert_eq!(text, "3 2 1\n1 2 3\n\na 1 b 2\n");
+}
+
+#[test]
 fn writeln_needs_no_unwrap_and_generic_code_still_works() {
     fn generic(out: &mut impl Write) {
         writeln!(out, "generic").unwrap();

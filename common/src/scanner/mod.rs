@@ -158,6 +158,34 @@ impl<R: Read> Scanner<R> {
         values
     }
 
+    /// The next `height` rows of `width` values each. Fails as [`read`](Self::read) does.
+    ///
+    /// ```
+    /// let mut input = common::Scanner::new("1 2 3\n4 5 6".as_bytes());
+    /// assert_eq!(input.read_matrix::<u8>(2, 3), [[1, 2, 3], [4, 5, 6]]);
+    /// ```
+    pub fn read_matrix<T: Readable>(&mut self, height: usize, width: usize) -> Vec<Vec<T>> {
+        let mut rows = Vec::new();
+        for _ in 0..height {
+            rows.push(self.read_vec(width));
+        }
+        rows
+    }
+
+    /// The next number less one, so that an index from 1 becomes an index from 0. Fails on 0, and
+    /// as [`read`](Self::read) does.
+    ///
+    /// ```
+    /// assert_eq!(common::Scanner::new("1".as_bytes()).read_index(), 0);
+    /// ```
+    #[inline]
+    pub fn read_index(&mut self) -> usize {
+        match self.read::<usize>() {
+            0 => self.refuse(format_args!("expected an index of 1 or more, found 0")),
+            number => number - 1,
+        }
+    }
+
     /// As [`read`](Self::read), and fails unless the value is in `range`.
     ///
     /// ```

@@ -8,8 +8,8 @@ use std::str::FromStr;
 /// The limit on a number's text, so that endless junk is refused before it fills the memory.
 const LONGEST_NUMBER: usize = 1 << 24;
 
-/// What [`Scanner::read`] can give: numbers, a one-letter `char`, `String`, `Vec<u8>`, `Vec<char>`
-/// and tuples.
+/// What [`Scanner::read`] can give: numbers, a one-letter `char`, `String`, `Vec<u8>` and
+/// `Vec<char>`, and arrays and tuples of those.
 ///
 /// ```
 /// struct Point(i64, i64);
@@ -121,6 +121,15 @@ readable!(Vec<u8> => |input| {
     let span = input.span(usize::MAX, "a word");
     input.buffer.bytes()[span].into()
 });
+
+impl<T: Readable, const N: usize> Readable for [T; N] {
+    const SKIPS_SPACES: bool = T::SKIPS_SPACES;
+
+    #[inline(always)]
+    fn read(input: &mut Scanner<impl Read>) -> Self {
+        std::array::from_fn(|_| input.read())
+    }
+}
 
 macro_rules! tuples {
     () => {};

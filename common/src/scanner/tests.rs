@@ -46,6 +46,7 @@ on_both_paths! {
     floats_are_correctly_rounded,
     integers_words_and_lines_mix_across_batches,
     a_grid_can_be_chars_and_the_error_for_char_says_so,
+    matrices_arrays_and_indices_are_read_in_order,
     try_read_gives_what_read_gives,
     a_byte_order_mark_is_no_part_of_the_first_line,
     the_start_of_a_bom_is_data,
@@ -497,6 +498,24 @@ fn a_grid_can_be_chars_and_the_error_for_char_says_so() {
     assert_eq!(
         attempt(|| drip("54321\n", 9).read::<char>()).unwrap_err(),
         "input line 1: expected char (read a longer token as Vec<char> or Vec<u8>), found \"54321\""
+    );
+}
+
+fn matrices_arrays_and_indices_are_read_in_order() {
+    let mut input = drip("10 -2 3\r\n4 5 6\r\n1 2 3 4 a b\n1 9\n0\n", 7);
+    assert_eq!(input.read_matrix::<i32>(2, 3), [[10, -2, 3], [4, 5, 6]]);
+    assert_eq!(input.read_matrix::<u8>(2, 0), [[], []]);
+    assert_eq!(input.read::<[[u8; 2]; 2]>(), [[1, 2], [3, 4]]);
+    assert_eq!(input.try_read(), Some(['a', 'b']));
+    assert_eq!((input.read_index(), input.read_index()), (0, 8));
+    assert_eq!(
+        attempt(|| input.read_index()).unwrap_err(),
+        "input line 5: expected an index of 1 or more, found 0"
+    );
+    assert_eq!(input.try_read::<[u8; 2]>(), None);
+    assert_eq!(
+        attempt(|| input.read_matrix::<u8>(usize::MAX, usize::MAX)).unwrap_err(),
+        "input line 6: expected u8, found the end of the input"
     );
 }
 
