@@ -1,6 +1,7 @@
 //! For `bench.sh`: whole programs that only read and print, each written with `common` and with std.
 //! Usage: `io PROGRAM input|common|std`, where `input` prints its input. With no arguments it lists them.
 
+use common::buffered::println;
 use common::{Printer, Scanner};
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{read_to_string, stdin, stdout, BufWriter, StdoutLock, Write};
@@ -96,7 +97,7 @@ fn scattered(count: usize) -> impl Iterator<Item = u32> {
     (0..count as u32).map(|n| n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 2)
 }
 
-const PROGRAMS: [Program; 10] = [
+const PROGRAMS: [Program; 11] = [
     add!("A + B, up to 1,000", i32, 1..=1000),
     add!(
         "A + B, signed, up to 1e9",
@@ -123,6 +124,13 @@ const PROGRAMS: [Program; 10] = [
         count: 10 * MILLION,
         item: |_| String::new(),
         common: |count, _, out| scattered(count).for_each(|n| out.println(n)),
+        std: |count, _, out| scattered(count).for_each(|n| writeln!(out, "{n}").unwrap()),
+    },
+    Program {
+        name: "the same with println!",
+        count: 10 * MILLION,
+        item: |_| String::new(),
+        common: |count, _, _| scattered(count).for_each(|n| println!("{n}")),
         std: |count, _, out| scattered(count).for_each(|n| writeln!(out, "{n}").unwrap()),
     },
     Program {

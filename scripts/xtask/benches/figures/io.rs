@@ -5,7 +5,9 @@ use crate::lab::{best_of, peak_megabytes, print_heading, Lab};
 use anyhow::{ensure, Result};
 use std::path::Path;
 
-const A_PLUS_B: &str = "use common::{Printer, Scanner};
+const A_PLUS_B: &str = "#[allow(unused_imports)]
+use common::buffered::{print, println};
+use common::{Printer, Scanner};
 
 fn main() {
     let mut input = Scanner::stdin();
