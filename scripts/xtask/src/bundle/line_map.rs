@@ -26,6 +26,9 @@ pub struct Origin {
 struct Run {
     start: Position,
     origin: Option<Origin>,
+    /// Bit `n` is set if a space was left out just before the run's column `n`, counted from 0.
+    /// Without this, compact code would need a run for every other token.
+    dropped_spaces: u64,
 }
 
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -43,12 +46,31 @@ impl Run {
     fn origin_of(&self, position: Position) -> Option<Origin> {
         let mut origin = self.origin?;
         if position.line == self.start.line {
-            origin.position.column += position.column - self.start.column;
+            let offset = position.column - self.start.column;
+            let dropped_so_far = self.dropped_spaces << 63_u32.saturating_sub(offset);
+            origin.position.column += offset + dropped_so_far.count_ones();
         } else {
             origin.position.line += position.line - self.start.line;
             origin.position.column = position.column;
         }
         Some(origin)
+    }
+
+    /// Whether the run can go on to `position`, if need be by leaving out a space there.
+    fn extend_to(&mut self, position: Position, origin: Option<Origin>) -> bool {
+        if self.origin_of(position) == origin {
+            return true;
+        }
+        let mut longer = *self;
+        if position.line == self.start.line {
+            let offset = position.column - self.start.column;
+            longer.dropped_spaces |= 1_u64.checked_shl(offset).unwrap_or(0);
+        }
+        let fits = longer.origin_of(position) == origin;
+        if fits {
+            *self = longer;
+        }
+        fits
     }
 }
 
@@ -69,8 +91,13 @@ impl LineMap {
 
     /// Notes where the text at `start` comes from. No earlier note may be further on.
     pub(super) fn note(&mut self, start: Position, origin: Option<Origin>) {
-        if self.runs.last().and_then(|run| run.origin_of(start)) != origin {
-            self.runs.push(Run { start, origin });
+        let last = self.runs.last_mut();
+        if !last.is_some_and(|run| run.extend_to(start, origin)) {
+            self.runs.push(Run {
+                start,
+                origin,
+                dropped_spaces: 0,
+            });
         }
     }
 
@@ -163,23 +190,26 @@ fn leading_number(text: &str) -> Option<(u32, &str)> {
 
 /// A map has a run for each line of library code, and every cached check loads it, so runs are
 /// saved without names.
-type SavedRun = (u32, u32, Option<(usize, u32, u32)>);
+type SavedRun = (u32, u32, Option<(usize, u32, u32)>, u64);
 
 impl From<Run> for SavedRun {
-    fn from(Run { start, origin }: Run) -> Self {
-        let origin = origin.map(|Origin { file, position }| (file, position.line, position.column));
-        (start.line, start.column, origin)
+    fn from(run: Run) -> Self {
+        let origin = run
+            .origin
+            .map(|Origin { file, position }| (file, position.line, position.column));
+        (run.start.line, run.start.column, origin, run.dropped_spaces)
     }
 }
 
 impl From<SavedRun> for Run {
-    fn from((line, column, origin): SavedRun) -> Self {
+    fn from((line, column, origin, dropped_spaces): SavedRun) -> Self {
         Self {
             start: Position { line, column },
             origin: origin.map(|(file, line, column)| Origin {
                 file,
                 position: Position { line, column },
             }),
+            dropped_spaces,
         }
     }
 }
@@ -189,7 +219,7 @@ mod tests {
     use super::*;
 
     /// Ten lines of `main.rs`, a line of the bundler's own, and lines 3 and 4 of `lib.rs` joined on
-    /// line 12.
+    /// line 12, with a space left out.
     fn map() -> LineMap {
         let mut map = LineMap::new(vec!["main.rs".into(), "lib.rs".into()]);
         let at = |line, column| Position { line, column };
@@ -199,6 +229,7 @@ mod tests {
         map.note(at(11, 1), None);
         map.note(at(12, 1), from(1, at(3, 1)));
         map.note(at(12, 21), from(1, at(4, 9)));
+        map.note(at(12, 26), from(1, at(4, 15)));
         map
     }
 
@@ -215,6 +246,8 @@ mod tests {
             ("Main.rs:12:20", "lib.rs:3:20"),
             ("Main.rs:12:21", "lib.rs:4:9"),
             ("Main.rs:12:25", "lib.rs:4:13"),
+            ("Main.rs:12:26", "lib.rs:4:15"),
+            ("Main.rs:12:99", "lib.rs:4:88"),
             ("Main.rs:13:2", "lib.rs:5:2"),
         ] {
             assert_eq!(map().translate(place), expected);

@@ -7,11 +7,16 @@
 //! | 3    | `write`    | a `Listing`: the solution, and below it a module per library |
 //! | 4    | `line_map` | the user's own places out of those in rustc's messages       |
 //!
-//! Tokens and items come from the crate in `syntax/`.
+//! Tokens and items come from the crate in `syntax/`. `index` finds items by name, and `expansion`
+//! the macros that a call may run. `mixed_output` refuses a program whose output would be out of
+//! order.
 
 mod choose;
+mod expansion;
+mod index;
 mod inputs;
 mod line_map;
+mod mixed_output;
 mod program;
 mod read;
 mod write;
@@ -20,6 +25,8 @@ pub use inputs::Inputs;
 pub use line_map::{LineMap, FILE_NAME};
 
 use anyhow::{ensure, Result};
+use index::Index;
+use mixed_output::Outputs;
 use read::Fault;
 use std::fmt;
 use std::path::Path;
@@ -41,7 +48,7 @@ pub struct Request<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Keep {
     Needed,
-    /// All of each library that is used at all.
+    /// All of each library that is named at all.
     Everything,
 }
 
@@ -57,8 +64,6 @@ pub enum Layout {
 pub struct Listing {
     pub text: String,
     pub lines: LineMap,
-    /// The offset in `text` where the solution ends and its libraries start.
-    solution_end: usize,
 }
 
 /// The fault is in the user's Rust, as opposed to the command failing.
@@ -80,30 +85,29 @@ pub fn bundle(request: &Request, inputs: &mut Inputs) -> Result<Result<Listing, 
         Err(Fault::Failure(error)) => return Err(error),
         Err(Fault::Mistake(message)) => return Ok(Err(CompileError(message))),
         // Given that file alone, rustc explains the fault better than a lexer could.
-        Err(Fault::Unbalanced { shown, text }) => {
+        Err(Fault::Malformed { shown, text }) => {
             let lines = LineMap::of_one_file(shown);
-            return Ok(Ok(Listing {
-                solution_end: text.len(),
-                text,
-                lines,
-            }));
+            return Ok(Ok(Listing { text, lines }));
         }
     };
-    let mut names = choose::Names::new(&program);
-    let choice = choose::choose(&mut names, request.keep)?;
-    let listing = write::write(&mut names, &choice, request, inputs)?;
+    let index = Index::new(&program);
+    let expansions = expansion::expansions(&index);
+    let needed = choose::choose(&index, &expansions, Keep::Needed)?;
+    let everything = match request.keep {
+        Keep::Needed => None,
+        Keep::Everything => Some(choose::choose(&index, &expansions, Keep::Everything)?),
+    };
+    let kept = everything.as_ref().unwrap_or(&needed);
+    let outputs = Outputs {
+        index: &index,
+        expansions: &expansions,
+    };
+    outputs.refuse_mixture(&needed, kept)?;
+    let listing = write::write(&index, &expansions, kept, request, inputs)?;
     Ok(Ok(listing))
 }
 
 impl Listing {
-    pub fn solution(&self) -> &str {
-        &self.text[..self.solution_end]
-    }
-
-    pub fn libraries(&self) -> &str {
-        &self.text[self.solution_end..]
-    }
-
     pub fn check_size(&self) -> Result<()> {
         let size = self.text.len();
         ensure!(

@@ -1,6 +1,6 @@
 //! Attributes, and the conditions of `cfg`.
 
-use crate::{literal, ItemId, Syntax, TokenId, TokenKind};
+use crate::{literal, ItemId, ItemKind, Syntax, TokenId, TokenKind};
 use std::ops::Range;
 
 /// `#[name ...]`, `#![name ...]` or a doc comment, whose name is `doc`.
@@ -44,13 +44,28 @@ impl Syntax {
         })
     }
 
+    /// For a module, those at the top of its body too.
     pub fn attributes(&self, item: ItemId) -> Vec<Attribute<'_>> {
-        self.run_of_attributes(self.items[item].tokens.start, false)
+        let item = &self.items[item];
+        let mut found = self.attributes_at(item.tokens.start);
+        if let (ItemKind::Module, Some(body)) = (item.kind, &item.body) {
+            found.extend(self.inner_attributes(body.start));
+        }
+        found
+    }
+
+    pub(crate) fn attributes_at(&self, at: TokenId) -> Vec<Attribute<'_>> {
+        self.run_of_attributes(at, false)
     }
 
     /// Those at the top of the module whose first token is `at`.
-    pub fn inner_attributes(&self, at: TokenId) -> Vec<Attribute<'_>> {
+    pub(crate) fn inner_attributes(&self, at: TokenId) -> Vec<Attribute<'_>> {
         self.run_of_attributes(at, true)
+    }
+
+    pub fn after_inner_attributes(&self, at: TokenId) -> TokenId {
+        let run = self.inner_attributes(at);
+        run.last().map_or(at, |last| last.tokens.end)
     }
 
     pub fn attribute(&self, item: ItemId, name: &str) -> Option<Attribute<'_>> {
@@ -72,12 +87,12 @@ impl Syntax {
     }
 
     pub(crate) fn after_attributes(&self, at: TokenId) -> TokenId {
-        let run = self.run_of_attributes(at, false);
+        let run = self.attributes_at(at);
         run.last().map_or(at, |last| last.tokens.end)
     }
 
     /// Whether these attributes keep their item out of every build of a crate with these features.
-    pub fn is_disabled(&self, attributes: &[Attribute], features: &[String]) -> bool {
+    pub(crate) fn is_disabled(&self, attributes: &[Attribute], features: &[String]) -> bool {
         attributes.iter().any(|attribute| match attribute.name {
             "test" | "bench" => true,
             "cfg" => self.holds(attribute.arguments.start, features) == Some(false),
@@ -116,28 +131,6 @@ impl Syntax {
     /// Whether a `feature = "name"` starts here, in a condition.
     pub fn is_feature_condition(&self, at: TokenId) -> bool {
         self.is(at, "feature") && self.is(at + 1, "=") && self.is_in_condition(at)
-    }
-
-    /// Whether this is an `allow(clippy::a, clippy::b)` or the like.
-    pub fn names_only_clippy_lints(&self, attribute: &Attribute) -> bool {
-        let mut starts = attribute
-            .arguments
-            .clone()
-            .filter(|&at| matches!(self.text(at - 1), "(" | ","));
-        starts.all(|at| self.is(at, "clippy"))
-    }
-
-    /// Whether a macro may tell if it is passed doc comments. With just `$(#[$any:meta])*`, it
-    /// cannot.
-    pub fn may_read_docs(&self, definition: ItemId) -> bool {
-        self.items[definition]
-            .body
-            .clone()
-            .unwrap_or_default()
-            .any(|at| {
-                let is_required = self.kind(at + 2) == TokenKind::Variable && !self.is(at - 2, "$");
-                self.is(at, "#") && self.is(at + 1, "[") && (self.is(at + 2, "doc") || is_required)
-            })
     }
 
     /// Whether this token is part of the condition in a `cfg(...)`, `cfg_attr(...)` or `cfg!(...)`.

@@ -1,4 +1,4 @@
-//! The outline of Rust source, for the bundler: its tokens, the items that they form, and the paths
+//! The outline of Rust source, for the bundler: its tokens, the items that they form, and the names
 //! that they mention.
 //!
 //! ```text
@@ -8,27 +8,28 @@
 //! ```
 //!
 //! Expressions and types stay flat runs of tokens, so the inside of a macro is read like any other
-//! code, and nothing but an open bracket, string or comment is an error. The rest is for rustc to
-//! judge.
+//! code. Whether it is valid Rust is for rustc to judge.
 //!
 //! This is a crate of its own so that it can be optimised: it sees every byte of a library after
 //! every edit.
 
 mod attributes;
-mod headers;
-mod imports;
 mod items;
-mod lexer;
 pub mod literal;
+mod mentions;
+mod outline;
 mod paths;
+mod spacing;
 mod symbols;
+mod tokens;
 
 pub use attributes::Attribute;
-pub use headers::Header;
-pub use items::{Item, ItemKind, Visibility};
-pub use lexer::{Token, TokenKind};
-pub use paths::{Mention, Path, Segment, Usage};
+pub use items::{Item, ItemKind};
+pub use mentions::{Mention, Usage};
+pub use paths::Path;
+pub use spacing::would_join;
 pub use symbols::Symbol;
+pub use tokens::{Context, Token, TokenKind};
 
 use std::ops::Range;
 
@@ -36,40 +37,43 @@ pub type FileId = usize;
 pub type TokenId = usize;
 pub type ItemId = usize;
 
-pub struct File {
-    pub text: String,
-    /// Without the two [`TokenKind::Edge`]s around them.
-    pub tokens: Range<TokenId>,
-    pub items: Range<ItemId>,
-}
+/// How deeply brackets and modules may nest. What walks the items is recursive.
+pub const DEEPEST_NESTING: usize = 256;
 
-/// A bracket, a string or a comment is not closed.
-#[derive(Debug)]
-pub struct Unbalanced;
+pub enum Unreadable {
+    /// It is not made of Rust's tokens, or it leaves a bracket open.
+    Malformed,
+    TooDeep,
+}
 
 /// Any number of files, whose tokens and items are numbered together.
 #[derive(Default)]
 pub struct Syntax {
-    pub files: Vec<File>,
+    pub texts: Vec<String>,
     pub tokens: Vec<Token>,
-    /// Each comes just before those inside it.
     pub items: Vec<Item>,
     symbols: symbols::Symbols,
 }
 
 impl Syntax {
-    pub fn add_file(&mut self, text: &str) -> Result<FileId, Unbalanced> {
-        let first_token = self.tokens.len() + 1;
-        lexer::lex(text, &mut self.tokens, &mut self.symbols)?;
-        let tokens = first_token..self.tokens.len() - 1;
-        let first_item = self.items.len();
-        self.find_items(tokens.clone(), None);
-        self.files.push(File {
-            text: text.to_owned(),
-            tokens,
-            items: first_item..self.items.len(),
-        });
-        Ok(self.files.len() - 1)
+    /// A crate's root module, which no file declares.
+    pub fn add_root(&mut self) -> ItemId {
+        self.items.push(Item::blank(ItemKind::Module, 0..0, None));
+        self.items.len() - 1
+    }
+
+    /// Makes `text` the body of `module`, in a crate that has these features on.
+    pub fn add_file(
+        &mut self,
+        text: &str,
+        module: ItemId,
+        features: &[String],
+    ) -> Result<(), Unreadable> {
+        let body = self.add_tokens(text, self.ancestors(module).count())?;
+        self.texts.push(text.to_owned());
+        self.items[module].body = Some(body);
+        self.find_children(module, features);
+        Ok(())
     }
 
     /// The text of a token, without any `r#`. It is empty past the end of a file.
@@ -77,6 +81,12 @@ impl Syntax {
         self.tokens
             .get(at)
             .map_or("", |token| self.name(token.symbol))
+    }
+
+    /// The text of a token as it is written.
+    pub fn source(&self, at: TokenId) -> &str {
+        let token = &self.tokens[at];
+        &self.texts[token.file][token.bytes.clone()]
     }
 
     pub fn is(&self, at: TokenId, text: &str) -> bool {
@@ -96,10 +106,10 @@ impl Syntax {
         self.name(name).starts_with('$')
     }
 
-    pub fn contains(&self, tokens: Range<TokenId>, symbol: Symbol) -> bool {
-        self.tokens[tokens]
-            .iter()
-            .any(|token| token.symbol == symbol)
+    pub fn contains(&self, tokens: Range<TokenId>, text: &str) -> bool {
+        let wanted = self.symbol(text);
+        let mut tokens = self.tokens[tokens].iter();
+        tokens.any(|token| Some(token.symbol) == wanted)
     }
 
     /// The token after this one, or if it opens a bracket, after the one that closes it.
@@ -112,19 +122,19 @@ impl Syntax {
         open + 1..self.tokens[open].partner
     }
 
-    fn kind(&self, at: TokenId) -> TokenKind {
+    pub fn kind(&self, at: TokenId) -> TokenKind {
         self.tokens
             .get(at)
             .map_or(TokenKind::Edge, |token| token.kind)
     }
 
+    /// Whether this is a name, or in a macro, may become one.
+    pub fn is_name(&self, at: TokenId) -> bool {
+        matches!(self.kind(at), TokenKind::Name | TokenKind::Variable)
+    }
+
     /// Whether there are no more tokens in these brackets, or in this file.
     fn is_end(&self, at: TokenId) -> bool {
         matches!(self.kind(at), TokenKind::Close | TokenKind::Edge)
-    }
-
-    /// Whether this is a name, or in a macro, may become one.
-    fn is_name(&self, at: TokenId) -> bool {
-        matches!(self.kind(at), TokenKind::Name | TokenKind::Variable)
     }
 }

@@ -80,19 +80,15 @@ layouts!(files exports impls macros macro_clashes attributes strings own_modules
 layouts!(renamed_package lib_path many_crates features hidden_impls idle_impls methods tokens made_items write_macro shadows facade);
 
 #[test]
-fn a_need_that_only_a_macro_spells_out_brings_all_of_common() {
-    let workspace = Workspace::solving("use common::*; print!(\"{}\", seven_of!(a));");
-    let seven_of =
-        "#[macro_export] macro_rules! seven_of { ($module:ident) => { $module::seven() } }";
-    workspace.put(
-        "common/src/lib.rs",
-        format!("pub mod a {{ pub fn seven() -> u8 {{ 7 }} }} {seven_of}"),
-    );
+fn a_name_that_cannot_be_seen_brings_all_of_common() {
+    let seven = r#"use common::*; print!("\x7bSEVEN}");"#;
+    let workspace = Workspace::solving(seven);
+    workspace.put("common/src/lib.rs", "pub const SEVEN: u8 = 7;");
     workspace.sample("1", "", "7");
     workspace.expect("check 1", 0, &["AC", "all of its libraries"]);
 
-    // The error that is shown is the real one, not the lack of `seven`.
-    workspace.main("use common::*; let _ = -seven_of!(a);");
+    // The error that is shown is the real one, not the lack of `SEVEN`.
+    workspace.main(&format!("{seven} let _ = -1u8;"));
     workspace.expect("bundle 1", 1, &["cannot apply unary operator"]);
 }
 
@@ -231,7 +227,7 @@ fn readable_keeps_the_layout_of_what_is_kept() {
         readable.ends_with(&format!("pub mod a {{\n{one}}}\n}}\n")),
         "{readable}"
     );
-    workspace.expect("bundle 1", 0, &["pub fn one() -> u8 { 1 }"]);
+    workspace.expect("bundle 1", 0, &["pub fn one()->u8{1}"]);
 }
 
 #[test]

@@ -1,79 +1,92 @@
-//! Tasks that wait for facts. Each is looked at only when a fact that it waits for comes true,
-//! which keeps choosing linear.
+//! What is known so far, and the rules that wait for more.
 
-use crate::bundle::program::ModuleId;
-use std::collections::{HashMap, HashSet};
-use xtask_syntax::{ItemId, Symbol};
+use std::collections::HashMap;
+use std::rc::Rc;
+use xtask_syntax::{ItemId, Symbol, Usage};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub enum Fact {
+    /// The item goes into the submission. Of a module or an `impl`, that says nothing of its items.
     Kept(ItemId),
-    KeptModule(ModuleId),
-    /// Kept code has this name where a method's could be.
-    Named(Symbol),
-    NamedIn(ModuleId, Symbol),
+    /// Something more than an empty module is kept in this module, or below it.
+    HasCode(ItemId),
+    /// Kept code may be able to name the public items of this module.
+    Reachable(ItemId),
+    /// The name is in the path of a glob that may yet turn out to be needed.
+    InGlob(Symbol),
+    /// Kept code has the name.
+    Occurs(Symbol, Usage),
 }
 
-struct Waiting<Task> {
-    task: Task,
-    /// It needs a fact from each of these lists.
-    needs: Vec<Vec<Fact>>,
+/// It is met once any one of these facts is known.
+pub type Need = Vec<Fact>;
+
+struct Rule {
+    needs: Vec<Need>,
+    conclusion: Fact,
 }
 
-pub struct Agenda<Task> {
-    facts: HashSet<Fact>,
-    ready: Vec<Task>,
-    waiting: Vec<Option<Waiting<Task>>>,
-    /// Indices into `waiting`.
-    watchers: HashMap<Fact, Vec<usize>>,
+#[derive(Default)]
+pub struct Agenda {
+    /// Both are by the facts' numbers.
+    known: Vec<bool>,
+    waiting: HashMap<usize, Vec<Rc<Rule>>>,
+    /// Known facts whose rules have not been looked at yet.
+    news: Vec<Fact>,
 }
 
-impl<Task> Agenda<Task> {
-    pub fn new() -> Self {
-        Self {
-            facts: HashSet::new(),
-            ready: Vec::new(),
-            waiting: Vec::new(),
-            watchers: HashMap::new(),
+impl Agenda {
+    pub fn knows(&self, fact: Fact) -> bool {
+        self.known.get(fact.number()) == Some(&true)
+    }
+
+    pub fn add(&mut self, fact: Fact) {
+        let number = fact.number();
+        if number >= self.known.len() {
+            self.known.extend_from_slice(&vec![false; number + 1]);
+        }
+        if !self.known[number] {
+            self.known[number] = true;
+            self.news.push(fact);
         }
     }
 
-    pub fn take_ready(&mut self) -> Option<Task> {
-        self.ready.pop()
+    /// Adds `conclusion` as soon as every need is met.
+    pub fn add_when(&mut self, needs: Vec<Need>, conclusion: Fact) {
+        self.apply(Rc::new(Rule { needs, conclusion }));
     }
 
-    pub fn add(&mut self, task: Task) {
-        self.ready.push(task);
-    }
-
-    pub fn add_after(&mut self, fact: Fact, task: Task) {
-        self.add_after_one_of_each(vec![vec![fact]], task);
-    }
-
-    pub fn add_after_one_of_each(&mut self, mut needs: Vec<Vec<Fact>>, task: Task) {
-        while let Some(choices) = needs.pop() {
-            if !choices.iter().any(|fact| self.facts.contains(fact)) {
-                for fact in choices {
-                    self.watchers
-                        .entry(fact)
-                        .or_default()
-                        .push(self.waiting.len());
-                }
-                self.waiting.push(Some(Waiting { task, needs }));
-                return;
-            }
+    /// Gives each fact once.
+    pub fn next_news(&mut self) -> Option<Fact> {
+        let fact = self.news.pop()?;
+        for rule in self.waiting.remove(&fact.number()).unwrap_or_default() {
+            self.apply(rule);
         }
-        self.ready.push(task);
+        Some(fact)
     }
 
-    pub fn establish(&mut self, fact: Fact) {
-        let is_new = self.facts.insert(fact);
-        if is_new {
-            for index in self.watchers.remove(&fact).unwrap_or_default() {
-                if let Some(Waiting { task, needs }) = self.waiting[index].take() {
-                    self.add_after_one_of_each(needs, task);
-                }
-            }
+    fn apply(&mut self, rule: Rc<Rule>) {
+        let is_met = |need: &Need| need.iter().any(|&fact| self.knows(fact));
+        let Some(unmet) = rule.needs.iter().find(|need| !is_met(need)) else {
+            return self.add(rule.conclusion);
+        };
+        for fact in unmet {
+            let rules = self.waiting.entry(fact.number()).or_default();
+            rules.push(Rc::clone(&rule));
         }
+    }
+}
+
+impl Fact {
+    /// Small and distinct, so that asking about a fact costs no hashing.
+    fn number(self) -> usize {
+        let (subject, kind) = match self {
+            Self::Kept(item) => (item, 0),
+            Self::HasCode(module) => (module, 1),
+            Self::Reachable(module) => (module, 2),
+            Self::InGlob(name) => (name.index(), 3),
+            Self::Occurs(name, usage) => (name.index(), 4 + usage as usize),
+        };
+        8 * subject + kind
     }
 }

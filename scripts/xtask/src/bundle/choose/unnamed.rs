@@ -1,12 +1,13 @@
-//! Finds what can matter even though nothing names it, and schedules each for when it does.
+//! Watches for what can matter even though no path leads to it or to its module.
 
-use super::agenda::Fact;
-use super::impls::{Condition, Impls};
-use super::macros::Expansion;
-use super::{Chooser, Task};
-use crate::bundle::program::{CrateId, ModuleId, Role, SOLUTION};
+use super::agenda::{Fact, Need};
+use super::made::methods;
+use super::meaning::Writer;
+use super::named::any_occurs;
+use super::Chooser;
+use crate::bundle::expansion::{Expansion, Expansions};
 use crate::bundle::Keep;
-use xtask_syntax::{ItemId, ItemKind, Visibility};
+use xtask_syntax::{ItemId, ItemKind, Symbol, Usage};
 
 /// An item with one of these acts without being named.
 const LINKER_ATTRIBUTES: [&str; 4] = [
@@ -16,101 +17,108 @@ const LINKER_ATTRIBUTES: [&str; 4] = [
     "link_section",
 ];
 
-impl<'b> Chooser<'_, 'b> {
-    pub(super) fn enter_crate(&mut self, krate: CrateId) {
+impl Chooser<'_> {
+    pub(super) fn watch_unnamed(&mut self, expansions: &Expansions) {
         let program = self.program;
-        for item in program.items_of(krate) {
-            if krate == SOLUTION || self.keep == Keep::Everything {
-                self.agenda.add(Task::Keep(item));
-            } else if program.role(item) != Role::Template {
-                self.watch(item);
+        if self.keep == Keep::Everything {
+            for krate in &program.crates {
+                self.agenda.add(Fact::Kept(krate.root));
+            }
+            return;
+        }
+        self.watch_write_macros();
+        for item in program.library_items() {
+            if program.syntax.is_in_macro(item) {
+                continue;
+            }
+            match program.kind(item) {
+                ItemKind::Impl => self.watch_impl(item),
+                ItemKind::Call => self.watch_expansion(item, &expansions[&item]),
+                ItemKind::Macro => self.watch_macro(item),
+                ItemKind::Trait => {
+                    self.name_by_methods(program.item(item).name, methods(item, program))
+                }
+                ItemKind::Import => self.watch_rename(item),
+                ItemKind::Value if self.is_for_the_linker(item) => {
+                    self.agenda.add(Fact::Kept(item))
+                }
+                _ => {}
             }
         }
     }
 
-    fn watch(&mut self, item: ItemId) {
-        let unit = self.program.unit_of(item);
-        match self.program.kind(item) {
-            ItemKind::Impl => {
-                let condition = self.impls().condition(item);
-                let waits_for_a_member = item == unit && self.is_inherent_impl(item);
-                self.add_when(
-                    condition,
-                    if waits_for_a_member {
-                        Task::Open(item)
-                    } else {
-                        Task::Keep(unit)
-                    },
-                );
-            }
-            ItemKind::Call => self.watch_call(item, unit),
-            // It links the crate, and so brings in whatever that has for the linker.
-            ItemKind::ExternCrate if self.links_a_library(item) => {
-                self.agenda.add(Task::Keep(unit))
-            }
-            _ if self.is_for_the_linker(item) => self.agenda.add(Task::Keep(unit)),
-            _ => {}
+    /// `write!` calls a method that it does not name.
+    fn watch_write_macros(&mut self) {
+        let syntax = &self.program.syntax;
+        if let Some(method) = syntax.symbol("write_fmt") {
+            let macros = ["write", "writeln"].map(|name| syntax.symbol(name));
+            let is_called = any_occurs(macros.into_iter().flatten(), &[Usage::Call]);
+            let conclusion = Fact::Occurs(method, Usage::Member);
+            self.agenda.add_when(vec![is_called], conclusion);
         }
     }
 
-    fn watch_call(&mut self, call: ItemId, unit: ItemId) {
+    fn watch_impl(&mut self, item: ItemId) {
+        let mut needs = self.catalog.needs_of_impl(item, None);
+        if self.catalog.is_inherent(item) {
+            let members = methods(item, self.program);
+            needs.extend(members.map(|names| any_occurs(names, &[Usage::Member])));
+        }
+        self.agenda.add_when(needs, Fact::Kept(item));
+    }
+
+    fn watch_expansion(&mut self, call: ItemId, expansion: &Expansion) {
+        for item in expansion.all_items(call, self.program) {
+            if self.program.kind(item) == ItemKind::Impl {
+                let needs = self
+                    .catalog
+                    .needs_of_impl(item, Some(Writer { call, expansion }));
+                self.agenda.add_when(needs, Fact::Kept(call));
+            } else if self.is_for_the_linker(item) {
+                self.agenda.add(Fact::Kept(call));
+            }
+        }
+        if let Some(made) = self.catalog.made.get(&call) {
+            self.name_by_methods(made.names.clone(), made.methods.clone());
+        }
+    }
+
+    fn watch_macro(&mut self, definition: ItemId) {
         let program = self.program;
-        let expansion = Expansion::of(call, self.names);
-        for condition in self.impls().conditions_of_call(call, &expansion) {
-            self.add_when(condition, Task::Keep(unit));
+        let mut needs = vec![any_occurs(program.item(definition).name, &[Usage::Call])];
+        if !program.syntax.is_exported_macro(definition) {
+            needs.push(vec![Fact::HasCode(program.macro_scope(definition))]);
         }
-        let is_free = program.role(call) == Role::Free;
-        let is_for_the_linker = expansion
-            .items
-            .iter()
-            .any(|written| self.is_for_the_linker(written.item));
-        if is_for_the_linker || (is_free && expansion.is_hidden) {
-            self.agenda.add(Task::Keep(unit));
-        } else if is_free && expansion.calls.is_empty() && expansion.names(program).is_empty() {
-            // A macro of std or of a registry's crate, such as `compile_error!`.
-            self.agenda
-                .add_after(Fact::KeptModule(program.module_of(call)), Task::Keep(call));
+        self.agenda.add_when(needs, Fact::Kept(definition));
+    }
+
+    /// To call a method is to name its trait. With unknown methods, the trait is always named.
+    fn name_by_methods(
+        &mut self,
+        traits: impl IntoIterator<Item = Symbol>,
+        methods: Option<Vec<Symbol>>,
+    ) {
+        let is_called = methods.map(|names| any_occurs(names, &[Usage::Member]));
+        let needs: Vec<Need> = is_called.into_iter().collect();
+        for name in traits {
+            let conclusion = Fact::Occurs(name, Usage::Plain);
+            self.agenda.add_when(needs.clone(), conclusion);
         }
     }
 
-    fn links_a_library(&mut self, item: ItemId) -> bool {
-        self.program.item(item).visibility == Visibility::Private
-            && !self.names.import_meaning(item).is_open
+    /// A trait that its methods have named is named under its other names too.
+    fn watch_rename(&mut self, import: ItemId) {
+        let item = self.program.item(import);
+        if let Some(name) = item.name.filter(|&name| Some(name) != item.target()) {
+            let is_named = any_occurs(item.target(), &[Usage::Plain]);
+            let conclusion = Fact::Occurs(name, Usage::Plain);
+            self.agenda.add_when(vec![is_named], conclusion);
+        }
     }
 
     fn is_for_the_linker(&self, item: ItemId) -> bool {
         let item = self.program.item(item);
         (item.tokens.start..item.keyword)
             .any(|at| LINKER_ATTRIBUTES.contains(&self.program.syntax.text(at)))
-    }
-
-    fn add_when(&mut self, condition: Condition, task: Task) {
-        let needs = condition
-            .into_iter()
-            .map(|items| items.into_iter().map(Fact::Kept).collect());
-        self.agenda.add_after_one_of_each(needs.collect(), task);
-    }
-
-    pub(super) fn impls(&mut self) -> Impls<'_, 'b> {
-        Impls {
-            names: self.names,
-            made: &self.made,
-        }
-    }
-
-    pub(super) fn watch_traits(&mut self, module: ModuleId) {
-        for found in self.traits.in_scope(module, self.names, &self.made) {
-            let task = Task::Reach(module, found.binding);
-            match found.members {
-                Some(members) => {
-                    let named = members
-                        .into_iter()
-                        .map(|member| Fact::NamedIn(module, member));
-                    self.agenda
-                        .add_after_one_of_each(vec![named.collect()], task);
-                }
-                None => self.agenda.add(task),
-            }
-        }
     }
 }

@@ -19,6 +19,20 @@ pub struct Manifest {
     pub has_binary_elsewhere: bool,
 }
 
+impl Manifest {
+    /// An optional dependency is a feature too, unless some feature writes it as `dep:name`.
+    pub fn has_feature(&self, name: &str) -> bool {
+        let explicit = format!("dep:{name}");
+        let is_hidden = self.features.values().any(|list| list.contains(&explicit));
+        self.features.contains_key(name) || (self.is_optional(name) && !is_hidden)
+    }
+
+    pub fn is_optional(&self, key: &str) -> bool {
+        let mut listed = self.dependencies.iter();
+        listed.any(|listed| listed.key == key && listed.is_optional)
+    }
+}
+
 pub struct Library {
     pub name: String,
     pub path: PathBuf,
@@ -38,15 +52,18 @@ pub struct Dependency {
     pub is_for_some_targets: bool,
 }
 
-pub fn read(path: &Path, inputs: &mut Inputs) -> Result<Manifest> {
+pub fn read(path: &Path, with_dev_dependencies: bool, inputs: &mut Inputs) -> Result<Manifest> {
     let manifest = parse(path, inputs)?;
     let folder = path.parent().unwrap_or(path);
     let binaries = list(manifest.get("bin"));
+    let mut listed = dependencies(&manifest, "dependencies", path, inputs)?;
+    if with_dev_dependencies {
+        listed.extend(dependencies(&manifest, "dev-dependencies", path, inputs)?);
+    }
     Ok(Manifest {
         path: path.to_owned(),
         library: library(&manifest, folder, inputs),
-        dependencies: dependencies(&manifest, folder, inputs)
-            .with_context(|| inputs.shown(path))?,
+        dependencies: listed,
         features: entries(manifest.get("features"))
             .map(|(name, implied)| (name.clone(), strings(Some(implied))))
             .collect(),
@@ -85,17 +102,24 @@ fn obstacle(manifest: &Value, folder: &Path, inputs: &mut Inputs) -> Option<&'st
     }
 }
 
-/// Those of the package itself. Its tests' and its build script's do not matter.
-fn dependencies(manifest: &Value, folder: &Path, inputs: &mut Inputs) -> Result<Vec<Dependency>> {
-    let mut found = Vec::new();
-    for (key, entry) in entries(manifest.get("dependencies")) {
-        found.push(dependency(key, entry, folder, inputs)?);
-    }
+fn dependencies(
+    manifest: &Value,
+    table: &str,
+    path: &Path,
+    inputs: &mut Inputs,
+) -> Result<Vec<Dependency>> {
+    let folder = path.parent().unwrap_or(path);
+    let mut tables = vec![(manifest.get(table), false)];
     for (_, target) in entries(manifest.get("target")) {
-        for (key, entry) in entries(target.get("dependencies")) {
+        tables.push((target.get(table), true));
+    }
+    let mut found = Vec::new();
+    for (table, is_for_some_targets) in tables {
+        for (key, entry) in entries(table) {
+            let listed = dependency(key, entry, folder, inputs);
             found.push(Dependency {
-                is_for_some_targets: true,
-                ..dependency(key, entry, folder, inputs)?
+                is_for_some_targets,
+                ..listed.with_context(|| inputs.shown(path))?
             });
         }
     }

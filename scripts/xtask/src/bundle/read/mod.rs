@@ -5,16 +5,20 @@ mod modules;
 mod packages;
 
 use super::inputs::Inputs;
-use super::program::{Crate, CrateId, Extern, Program, Role, SOLUTION};
+use super::program::{Crate, CrateId, Extern, Program, SOLUTION};
 use packages::{Package, PackageId, PROBLEM};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
-use xtask_syntax::{ItemId, ItemKind, Segment, Symbol};
+use xtask_syntax::{ItemId, ItemKind, Symbol};
+
+/// What to say after the name of a crate that comes from a registry or from git.
+const NOT_ON_THE_JUDGE: &str = "is not on the judge, which has only std. If it needs only std \
+    itself, copy it into libs/ and depend on it by its path, as docs/bundle.md shows";
 
 /// Why a program could not be read.
 pub enum Fault {
-    /// A file leaves a bracket, a string or a comment open.
-    Unbalanced { shown: String, text: String },
+    /// A file is not made of Rust's tokens, or it leaves a bracket open.
+    Malformed { shown: String, text: String },
     /// Another mistake in the user's Rust.
     Mistake(String),
     /// The command cannot do its job.
@@ -28,7 +32,9 @@ impl From<anyhow::Error> for Fault {
 }
 
 pub fn read(manifest: &Path, main: &Path, inputs: &mut Inputs) -> Result<Program, Fault> {
-    let packages = packages::read(manifest, inputs)?;
+    // To Cargo, a checker or a generator is an example, and those get the dev-dependencies too.
+    let is_example = main != manifest.with_file_name("src/main.rs");
+    let packages = packages::read(manifest, is_example, inputs)?;
     let mut reader = Reader {
         program: Program::default(),
         inputs,
@@ -47,33 +53,22 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read_crate(
-        &mut self,
-        name: &str,
-        root_file: &Path,
-        package: PackageId,
-    ) -> Result<(), Fault> {
+    fn read_crate(&mut self, name: &str, file: &Path, package: PackageId) -> Result<(), Fault> {
         let id = self.program.crates.len();
-        let root = self.program.modules.len();
+        let features = self.packages[package].features.clone();
         let first_token = self.program.syntax.tokens.len();
+        let root = modules::read(&mut self.program, self.inputs, file, &features)?;
         self.program.crates.push(Crate {
             name: name.to_owned(),
             root,
-            modules: root..root,
-            tokens: first_token..first_token,
-            features: self.packages[package].features.clone(),
-            externs: HashMap::new(),
+            tokens: first_token..self.program.syntax.tokens.len(),
+            features,
+            externs: BTreeMap::new(),
             macro_sources: Vec::new(),
         });
-        modules::read(&mut self.program, self.inputs, id, root_file)?;
-        self.program.crates[id].modules.end = self.program.modules.len();
-        self.program.crates[id].tokens.end = self.program.syntax.tokens.len();
-
         self.read_dependencies(id, package)?;
-        for item in self.program.modules[root].items.clone() {
-            if self.program.kind(item) == ItemKind::ExternCrate
-                && self.program.role(item) == Role::Free
-            {
+        for item in self.program.item(root).children.clone() {
+            if self.program.kind(item) == ItemKind::ExternCrate {
                 self.declare_extern_crate(id, item);
             }
         }
@@ -95,10 +90,8 @@ impl Reader<'_> {
                     _ => self.read_if_named(krate, &key, target)?,
                 }
             } else if let (None, Some(name)) = (&dependency.manifest, self.word_in(krate, &key)) {
-                let reason = "is not a path dependency, and the judge has only std";
-                self.program.crates[krate]
-                    .externs
-                    .insert(name, Extern::Unavailable(reason.to_owned()));
+                let target = Extern::Unavailable(NOT_ON_THE_JUDGE.to_owned());
+                self.program.crates[krate].externs.insert(name, target);
             }
         }
         Ok(())
@@ -134,7 +127,7 @@ impl Reader<'_> {
         let tokens = self.program.crates[krate].tokens.clone();
         syntax
             .symbol(word)
-            .filter(|&symbol| syntax.contains(tokens, symbol))
+            .filter(|_| syntax.contains(tokens, word))
     }
 
     /// An `extern crate` at a crate's root gives all of its modules a name to start paths with.
@@ -142,26 +135,22 @@ impl Reader<'_> {
         let syntax = &self.program.syntax;
         let krate = &mut self.program.crates[id];
         let declaration = &syntax.items[item];
-        let target = match declaration.path[1] {
-            Segment::Name(name) if krate.externs.contains_key(&name) => {
-                krate.externs[&name].clone()
-            }
-            Segment::Name(name)
-                if id != SOLUTION && matches!(syntax.name(name), "alloc" | "core" | "std") =>
-            {
-                Extern::Std
-            }
-            Segment::This if id != SOLUTION => Extern::Library(id),
-            _ => return,
+        let Some(name) = declaration.target() else {
+            return;
+        };
+        let target = match (krate.externs.get(&name), syntax.name(name)) {
+            (Some(known), _) => known.clone(),
+            (None, "alloc" | "core" | "std") if id != SOLUTION => Extern::Std,
+            (None, "self") if id != SOLUTION => Extern::Library(id),
+            (None, _) => return,
         };
         if let (Extern::Library(source), Some(_)) = (&target, syntax.attribute(item, "macro_use")) {
             krate.macro_sources.push(*source);
         }
-        if let Some(name) = declaration
-            .name
-            .filter(|&name| !matches!(syntax.name(name), "core" | "std"))
-        {
-            krate.externs.insert(name, target);
+        if let Some(name) = declaration.name {
+            if !matches!(syntax.name(name), "core" | "std") {
+                krate.externs.insert(name, target);
+            }
         }
     }
 }

@@ -1,29 +1,38 @@
-//! Follows `mod` items from a crate's root file to its other files, and gives each item its place.
+//! Follows `mod` items from a crate's root file to its other files.
 
 use super::Fault;
-use crate::bundle::inputs::Inputs;
-use crate::bundle::program::{CrateId, Module, ModuleId, Place, Program, Role, Source, SOLUTION};
+use crate::bundle::inputs::{normalized, Inputs};
+use crate::bundle::program::{Program, Source};
 use anyhow::anyhow;
-use std::ops::Range;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use xtask_syntax::{literal, Attribute, FileId, ItemId, ItemKind, TokenId};
+use xtask_syntax::{literal, ItemId, ItemKind, Unreadable, DEEPEST_NESTING};
 
-/// No real crate nests its modules this deep.
-const DEEPEST_NESTING: usize = 32;
-
+/// Returns the crate's root.
 pub fn read(
     program: &mut Program,
     inputs: &mut Inputs,
-    krate: CrateId,
     root_file: &Path,
-) -> Result<(), Fault> {
+    features: &[String],
+) -> Result<ItemId, Fault> {
+    let root = program.syntax.add_root();
     let mut reader = ModuleReader {
         program,
         inputs,
-        krate,
+        features,
+        folders: HashMap::from([(root, Folders::same(folder_of(root_file)))]),
     };
-    let folders = Folders::same(folder_of(root_file), 0);
-    reader.read_file(root_file, None, &folders)
+    reader.read_file(root_file, root)?;
+    // Each file that is read adds its items to the end.
+    let mut item = root + 1;
+    while item < reader.program.syntax.items.len() {
+        if reader.program.kind(item) == ItemKind::Module && !reader.program.syntax.is_in_macro(item)
+        {
+            reader.read_module(item)?;
+        }
+        item += 1;
+    }
+    Ok(root)
 }
 
 /// Where the files of a module's children are.
@@ -31,15 +40,13 @@ struct Folders {
     /// What a `#[path]` is relative to.
     of_paths: PathBuf,
     of_children: PathBuf,
-    depth: usize,
 }
 
 impl Folders {
-    fn same(folder: &Path, depth: usize) -> Self {
+    fn same(folder: &Path) -> Self {
         Self {
             of_paths: folder.to_owned(),
             of_children: folder.to_owned(),
-            depth,
         }
     }
 }
@@ -51,155 +58,85 @@ fn folder_of(file: &Path) -> &Path {
 struct ModuleReader<'a> {
     program: &'a mut Program,
     inputs: &'a mut Inputs,
-    krate: CrateId,
+    features: &'a [String],
+    folders: HashMap<ItemId, Folders>,
 }
 
 impl ModuleReader<'_> {
-    fn read_file(
-        &mut self,
-        path: &Path,
-        declaration: Option<ItemId>,
-        folders: &Folders,
-    ) -> Result<(), Fault> {
-        let shown = self.inputs.shown(path);
-        if folders.depth > DEEPEST_NESTING {
-            return Err(anyhow!("{shown} includes itself as a module").into());
+    fn read_module(&mut self, module: ItemId) -> Result<(), Fault> {
+        let syntax = &self.program.syntax;
+        let declaration = &syntax.items[module];
+        let outer = &self.folders[&syntax.module_of(module)];
+        let own_folder = outer.of_children.join(syntax.text(declaration.keyword + 1));
+        let given = syntax
+            .attribute(module, "path")
+            .and_then(|path| literal::value(syntax.text(path.arguments.start)))
+            .map(|path| outer.of_paths.join(path));
+
+        if declaration.body.is_some() {
+            let folders = Folders::same(&given.unwrap_or(own_folder));
+            self.folders.insert(module, folders);
+            return Ok(());
         }
+        let choices = match &given {
+            Some(path) => vec![path.clone()],
+            None => vec![own_folder.with_extension("rs"), own_folder.join("mod.rs")],
+        };
+        let Some(path) = self.find_file(module, &choices)? else {
+            return Ok(());
+        };
+        let mut folders = Folders::same(folder_of(path));
+        if given.is_none() {
+            folders.of_children = own_folder;
+        } else if self.is_inside_file(module, path) {
+            return Err(anyhow!("{} includes itself as a module", self.inputs.shown(path)).into());
+        }
+        self.folders.insert(module, folders);
+        self.read_file(path, module)
+    }
+
+    fn is_inside_file(&self, module: ItemId, path: &Path) -> bool {
+        let program = &self.program;
+        let mut bodies = program
+            .syntax
+            .ancestors(module)
+            .filter_map(|outer| program.item(outer).body.as_ref());
+        bodies.any(|body| normalized(&program.source_of(body.start).path) == normalized(path))
+    }
+
+    fn read_file(&mut self, path: &Path, module: ItemId) -> Result<(), Fault> {
+        let shown = self.inputs.shown(path);
         // The main file is submitted as it is, even with a byte order mark or CRLF.
         let text = if self.program.sources.is_empty() {
             self.inputs.read_text(path)?
         } else {
             self.inputs.read_clean(path)?
         };
-        let Ok(file) = self.program.syntax.add_file(&text) else {
-            return Err(Fault::Unbalanced { shown, text });
-        };
+        match self.program.syntax.add_file(&text, module, self.features) {
+            Ok(()) => {}
+            Err(Unreadable::Malformed) => return Err(Fault::Malformed { shown, text }),
+            Err(Unreadable::TooDeep) => {
+                let limit = format!("modules and brackets can be nested {DEEPEST_NESTING} deep");
+                return Err(anyhow!("{shown} is nested too deeply: {limit}").into());
+            }
+        }
         let path = path.to_owned();
         self.program.sources.push(Source { path, shown });
-        self.program
-            .places
-            .resize(self.program.syntax.items.len(), Place::default());
-        let contents = &self.program.syntax.files[file];
-        let items = self.program.syntax.outermost(contents.items.clone());
-        self.add_module(declaration, file, contents.tokens.clone(), &items, folders)
-    }
-
-    fn add_module(
-        &mut self,
-        declaration: Option<ItemId>,
-        file: FileId,
-        body: Range<TokenId>,
-        items: &[ItemId],
-        folders: &Folders,
-    ) -> Result<(), Fault> {
-        let id = self.program.modules.len();
-        let mut attributes = self.program.syntax.inner_attributes(body.start);
-        if let Some(declaration) = declaration {
-            attributes.extend(self.program.syntax.attributes(declaration));
-            self.program.declared.insert(declaration, id);
-        }
-        let is_disabled = self.is_disabled(&attributes);
-        self.program.modules.push(Module {
-            krate: self.krate,
-            parent: declaration.map(|item| self.program.module_of(item)),
-            declaration,
-            file,
-            body,
-            items: Vec::new(),
-            shares_macros: attributes
-                .iter()
-                .any(|attribute| attribute.name == "macro_use"),
-        });
-        if !is_disabled {
-            for &item in items {
-                self.place(item, id, Role::Free, folders)?;
-            }
-        }
         Ok(())
-    }
-
-    fn is_disabled(&self, attributes: &[Attribute]) -> bool {
-        let features = &self.program.crates[self.krate].features;
-        self.program.syntax.is_disabled(attributes, features)
-    }
-
-    fn place(
-        &mut self,
-        item: ItemId,
-        module: ModuleId,
-        role: Role,
-        folders: &Folders,
-    ) -> Result<(), Fault> {
-        let kind = self.program.kind(item);
-        // A call inside code may be just the start of what its attributes apply to.
-        let is_whole = role != Role::Template && (role, kind) != (Role::Embedded, ItemKind::Call);
-        if is_whole && self.is_disabled(&self.program.syntax.attributes(item)) {
-            return Ok(());
-        }
-        self.program.places[item] = Place { module, role };
-        self.program.modules[module].items.push(item);
-        let role_of_children = match (role, kind) {
-            (Role::Template, _) | (_, ItemKind::Macro | ItemKind::Call) => Role::Template,
-            (_, ItemKind::Module) => return self.read_child(item, folders),
-            (_, ItemKind::Use) => role,
-            (Role::Free, ItemKind::Impl | ItemKind::Trait) if self.krate != SOLUTION => {
-                Role::Member
-            }
-            _ => Role::Embedded,
-        };
-        for child in self.program.syntax.children(item) {
-            self.place(child, module, role_of_children, folders)?;
-        }
-        Ok(())
-    }
-
-    fn read_child(&mut self, item: ItemId, outer: &Folders) -> Result<(), Fault> {
-        let syntax = &self.program.syntax;
-        let declaration = &syntax.items[item];
-        let own_folder = outer.of_children.join(syntax.text(declaration.keyword + 1));
-        let given = syntax
-            .attribute(item, "path")
-            .and_then(|path| literal::value(syntax.text(path.arguments.start)))
-            .map(|path| outer.of_paths.join(path));
-        let depth = outer.depth + 1;
-
-        if let Some(body) = declaration.body.clone() {
-            let folders = Folders::same(&given.unwrap_or(own_folder), depth);
-            return self.add_module(
-                Some(item),
-                declaration.file,
-                body,
-                &syntax.children(item),
-                &folders,
-            );
-        }
-        let choices = match &given {
-            Some(path) => vec![path.clone()],
-            None => vec![own_folder.with_extension("rs"), own_folder.join("mod.rs")],
-        };
-        let Some(path) = self.find_file(item, &choices)? else {
-            return Ok(());
-        };
-        let mut folders = Folders::same(folder_of(path), depth);
-        if given.is_none() {
-            folders.of_children = own_folder;
-        }
-        self.read_file(path, Some(item), &folders)
     }
 
     /// `None` if there is no file and a `cfg` may excuse that, which rustc will know.
     fn find_file<'p>(
         &mut self,
-        item: ItemId,
+        module: ItemId,
         choices: &'p [PathBuf],
     ) -> Result<Option<&'p PathBuf>, Fault> {
         let syntax = &self.program.syntax;
-        let location = self.program.location(item);
-        for attribute in syntax.attributes(item) {
-            if attribute.name == "cfg_attr"
-                && attribute.tokens.into_iter().any(|at| syntax.is(at, "path"))
-            {
-                let advice = "a `path` inside `cfg_attr` cannot be bundled; use `cfg` and `path`";
+        let keyword = syntax.items[module].keyword;
+        let location = self.program.location(keyword);
+        for attribute in syntax.attributes(module) {
+            if attribute.name == "cfg_attr" && syntax.contains(attribute.tokens, "path") {
+                let advice = "a `path` inside `cfg_attr` cannot be bundled. Use `cfg` and `path`";
                 return Err(anyhow!("{location}: {advice}").into());
             }
         }
@@ -209,9 +146,9 @@ impl ModuleReader<'_> {
             .collect();
         match found[..] {
             [path] => Ok(Some(path)),
-            [] if syntax.attribute(item, "cfg").is_some() => Ok(None),
+            [] if syntax.attribute(module, "cfg").is_some() => Ok(None),
             _ => {
-                let name = syntax.text(syntax.items[item].keyword + 1);
+                let name = syntax.text(keyword + 1);
                 let shown: Vec<String> =
                     choices.iter().map(|path| self.inputs.shown(path)).collect();
                 let choices = shown.join(" and ");

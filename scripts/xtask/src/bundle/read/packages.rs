@@ -1,6 +1,7 @@
 //! Follows path dependencies from manifest to manifest, and turns on features as Cargo does.
 
 use super::manifest::{self, Dependency, Manifest};
+use super::NOT_ON_THE_JUDGE;
 use crate::bundle::inputs::Inputs;
 use anyhow::{bail, ensure, Result};
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,25 +21,54 @@ pub struct Package {
 }
 
 /// The problem's package, and then all that it depends on.
-pub fn read(problem: &Path, inputs: &mut Inputs) -> Result<Vec<Package>> {
+pub fn read(problem: &Path, is_example: bool, inputs: &mut Inputs) -> Result<Vec<Package>> {
+    let mut manifest = manifest::read(problem, false, inputs)?;
+    if let Err(reason) = check_problem(&manifest) {
+        bail!("{}: {reason}", inputs.shown(problem));
+    }
+    if is_example {
+        manifest = manifest::read(problem, true, inputs)?;
+    }
     let mut graph = Graph {
-        packages: Vec::new(),
+        packages: vec![Package::new(manifest)],
         inputs,
         has_grown: false,
     };
-    graph.add(problem)?;
-    let manifest = &graph.packages[PROBLEM].manifest;
-    if let Err(reason) = check_problem(manifest) {
-        bail!("{}: {reason}", graph.inputs.shown(problem));
-    }
-    // A feature can turn on a dependency, which can turn on a feature of a package already seen.
-    while std::mem::take(&mut graph.has_grown) {
-        for id in 0..graph.packages.len() {
-            graph.apply_features(id);
-            graph.apply_dependencies(id)?;
+    graph.grow(Targets::Every)?;
+
+    // Only rustc knows which targets the judge is among. That must not decide any feature.
+    let certain: Vec<usize> = graph.packages.iter().map(|p| p.features.len()).collect();
+    graph.grow(Targets::Some)?;
+    for (id, package) in graph.packages.iter().enumerate() {
+        if let Some(feature) = package.features.get(*certain.get(id).unwrap_or(&0)) {
+            bail!(
+                "{}: its feature `{feature}` is turned on for some targets only, which cannot be \
+                 bundled. Move the dependency that turns it on from [target] to [dependencies]",
+                graph.inputs.shown(&package.manifest.path)
+            );
         }
     }
     Ok(graph.packages)
+}
+
+impl Package {
+    fn new(manifest: Manifest) -> Self {
+        Self {
+            manifest,
+            features: Vec::new(),
+            dependencies: BTreeMap::new(),
+            chosen: BTreeSet::new(),
+        }
+    }
+}
+
+/// Which dependencies to follow.
+#[derive(Clone, Copy, PartialEq)]
+enum Targets {
+    /// Those that every target has.
+    Every,
+    /// Those under `[target]` too.
+    Some,
 }
 
 /// A library may list what the judge lacks, as long as the needed code does not use it. A problem
@@ -47,7 +77,7 @@ fn check_problem(manifest: &Manifest) -> Result<()> {
     for dependency in &manifest.dependencies {
         ensure!(
             dependency.manifest.is_some(),
-            "it depends on the crate `{}`, but the judge has only std",
+            "the crate `{}` {NOT_ON_THE_JUDGE}",
             dependency.key
         );
     }
@@ -72,6 +102,18 @@ struct Graph<'a> {
 }
 
 impl Graph<'_> {
+    /// A feature can turn on a dependency, which can turn on a feature of a package already seen.
+    fn grow(&mut self, targets: Targets) -> Result<()> {
+        self.has_grown = true;
+        while std::mem::take(&mut self.has_grown) {
+            for id in 0..self.packages.len() {
+                self.apply_features(id);
+                self.apply_dependencies(id, targets)?;
+            }
+        }
+        Ok(())
+    }
+
     fn add(&mut self, path: &Path) -> Result<PackageId> {
         if let Some(known) = self
             .packages
@@ -80,12 +122,8 @@ impl Graph<'_> {
         {
             return Ok(known);
         }
-        self.packages.push(Package {
-            manifest: manifest::read(path, self.inputs)?,
-            features: Vec::new(),
-            dependencies: BTreeMap::new(),
-            chosen: BTreeSet::new(),
-        });
+        let manifest = manifest::read(path, false, self.inputs)?;
+        self.packages.push(Package::new(manifest));
         self.has_grown = true;
         Ok(self.packages.len() - 1)
     }
@@ -100,22 +138,18 @@ impl Graph<'_> {
         }
     }
 
-    fn apply_dependencies(&mut self, id: PackageId) -> Result<()> {
+    fn apply_dependencies(&mut self, id: PackageId, targets: Targets) -> Result<()> {
         for dependency in self.packages[id].manifest.dependencies.clone() {
+            if dependency.is_for_some_targets && targets == Targets::Every {
+                continue;
+            }
             let is_on =
                 !dependency.is_optional || self.packages[id].chosen.contains(&dependency.key);
             let (true, Some(path)) = (is_on, &dependency.manifest) else {
                 continue;
             };
             let target = self.add(path)?;
-            let features = self.requested_features(&dependency, target);
-            ensure!(
-                features.is_empty() || !dependency.is_for_some_targets,
-                "{}: it turns on features of `{}` for some targets only, which cannot be bundled",
-                self.inputs.shown(&self.packages[id].manifest.path),
-                dependency.key
-            );
-            for feature in features {
+            for feature in self.requested_features(&dependency, target) {
                 self.turn_on(target, &feature);
             }
             self.has_grown |= self.packages[id]
@@ -128,11 +162,7 @@ impl Graph<'_> {
 
     fn requested_features(&self, dependency: &Dependency, target: PackageId) -> Vec<String> {
         let mut features = dependency.features.clone();
-        if dependency.has_default_features
-            && self.packages[target]
-                .manifest
-                .features
-                .contains_key("default")
+        if dependency.has_default_features && self.packages[target].manifest.has_feature("default")
         {
             features.push("default".to_owned());
         }
@@ -144,9 +174,11 @@ impl Graph<'_> {
         if let Some(key) = entry.strip_prefix("dep:") {
             self.choose(id, key);
         } else if let Some((key, feature)) = entry.split_once('/') {
-            if self.is_optional(id, key) {
+            if self.packages[id].manifest.is_optional(key) {
                 self.choose(id, key);
-                self.turn_on(id, key);
+                if self.packages[id].manifest.has_feature(key) {
+                    self.turn_on(id, key);
+                }
             }
             if let Some(&target) = self.packages[id]
                 .dependencies
@@ -158,13 +190,6 @@ impl Graph<'_> {
             self.packages[id].features.push(entry.to_owned());
             self.has_grown = true;
         }
-    }
-
-    fn is_optional(&self, id: PackageId, key: &str) -> bool {
-        let dependencies = &self.packages[id].manifest.dependencies;
-        dependencies
-            .iter()
-            .any(|listed| listed.key == key && listed.is_optional)
     }
 
     fn choose(&mut self, id: PackageId, key: &str) {

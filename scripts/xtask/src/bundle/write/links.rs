@@ -1,27 +1,35 @@
 //! Each library becomes a module at the submission's root. This names those modules, and brings
 //! each into scope wherever Cargo would have had the crate.
+//!
+//! A module's own items hide a crate of the same name, and they hide a glob's names too. So the
+//! crate comes in by a glob, from a tiny module that this file calls its door:
+//!
+//! ```text
+//! mod solver { use crate::__door0::*; ... }
+//! mod __door0 { pub use crate::common as common; }
+//! ```
 
-use crate::bundle::choose::{Choice, Names};
-use crate::bundle::program::{CrateId, Extern, ModuleId, Program, SOLUTION, SOLUTION_ROOT};
+use crate::bundle::choose::Choice;
+use crate::bundle::program::{CrateId, Extern, Program, SOLUTION, SOLUTION_ROOT};
 use std::collections::BTreeSet;
-use std::ops::Range;
-use xtask_syntax::{ItemKind, Segment, Symbol, TokenId, Visibility};
+use xtask_syntax::{ItemId, ItemKind, Symbol};
 
 pub struct Links<'a> {
     program: &'a Program,
     choice: &'a Choice,
     /// For each crate, its module's name, if it is a library that is kept.
     modules: Vec<Option<String>>,
+    /// What the doors import, such as `crate::common as common`.
+    doors: Vec<String>,
 }
 
 impl<'a> Links<'a> {
-    pub fn new<'p: 'a>(names: &mut Names<'p>, choice: &'a Choice) -> Self {
-        let program = names.program;
+    pub fn new(program: &'a Program, choice: &'a Choice) -> Self {
         let mut modules: Vec<Option<String>> = vec![None; program.crates.len()];
         for (id, krate) in program.crates.iter().enumerate() {
-            if id != SOLUTION && choice.modules[krate.root] {
+            if id != SOLUTION && choice.has(krate.root) {
                 let mut name = preferred_name(id, program).to_owned();
-                while !is_free(&name, id, names) || modules.contains(&Some(name.clone())) {
+                while !is_free(&name, id, program) || modules.contains(&Some(name.clone())) {
                     name.push('_');
                 }
                 modules[id] = Some(name);
@@ -31,14 +39,15 @@ impl<'a> Links<'a> {
             program,
             choice,
             modules,
+            doors: Vec::new(),
         }
     }
 
-    /// The libraries that are kept, each with its module's name.
-    pub fn libraries(&self) -> Vec<(CrateId, &str)> {
-        let named = self.modules.iter().enumerate();
-        named
-            .filter_map(|(id, name)| Some((id, name.as_deref()?)))
+    /// The roots of the libraries that are kept, each with its module's name.
+    pub fn libraries(&self) -> Vec<(ItemId, String)> {
+        let crates = self.program.crates.iter().zip(&self.modules);
+        crates
+            .filter_map(|(krate, name)| Some((krate.root, name.clone()?)))
             .collect()
     }
 
@@ -58,65 +67,58 @@ impl<'a> Links<'a> {
     }
 
     /// The items that give a module the crates that it names.
-    pub fn imports(&self, module: ModuleId, names: &Names) -> String {
-        let mut symbols = self.choice.extern_names[module].clone();
-        symbols.sort_by_key(|&symbol| self.program.syntax.name(symbol));
+    pub fn imports(&mut self, module: ItemId) -> String {
+        let program = self.program;
+        let named = &self.choice.crate_names;
+        let mut symbols: BTreeSet<Symbol> = named.in_macros.clone();
+        symbols.extend(named.by_module.get(&module).into_iter().flatten());
         let mut imports = String::new();
         for symbol in symbols {
-            let name = self.program.syntax.name(symbol);
-            let Some(path) = self.path_of_extern(symbol, self.program.modules[module].krate) else {
+            let name = program.syntax.name(symbol);
+            let Some(path) = self.path_of_extern(symbol, program.crate_of(module)) else {
                 continue;
             };
-            let has_its_name = path == format!("crate::{name}");
-            let import = if has_its_name {
-                format!("use {path};")
-            } else {
-                format!("use {path} as {name};")
-            };
+            if module == SOLUTION_ROOT && path == format!("crate::{name}") {
+                continue;
+            }
+            let door = self.door(format!("{path} as {name}"));
             let visibility = if self.passes_on(module, symbol) {
                 "pub "
             } else {
                 ""
             };
-            if !names.own_bindings(module, symbol).is_empty() {
-                // The module binds the name too, as `use common::{self}` does. A glob cannot clash
-                // with that.
-                imports += &format!("#[allow(unused)] mod __{name} {{ pub {import} }} ");
-                imports += &format!("#[allow(unused)] {visibility}use self::__{name}::*; ");
-            } else if !(has_its_name && module == SOLUTION_ROOT) {
-                imports += &format!("#[allow(unused)] {visibility}{import} ");
-            }
+            imports += &format!("#[allow(unused)] {visibility}use crate::__door{door}::*; ");
         }
         imports
     }
 
-    /// Whether the module has a `pub use` of the crate itself, as a facade of small crates does.
-    fn passes_on(&self, module: ModuleId, krate: Symbol) -> bool {
-        self.program.modules[module].items.iter().any(|&id| {
-            let item = self.program.item(id);
-            let path = item
-                .path
-                .strip_suffix(&[Segment::This])
-                .unwrap_or(&item.path);
-            item.kind == ItemKind::Import
-                && item.visibility != Visibility::Private
-                && path == [Segment::Name(krate)]
+    fn door(&mut self, import: String) -> usize {
+        let known = self.doors.iter().position(|door| *door == import);
+        known.unwrap_or_else(|| {
+            self.doors.push(import);
+            self.doors.len() - 1
         })
     }
 
-    /// The same for a module that stands in a macro, where all that can be told is which crates it names.
-    pub fn imports_in_macro(&self, body: Range<TokenId>, user: CrateId) -> String {
-        let syntax = &self.program.syntax;
-        let mut imports: BTreeSet<String> = BTreeSet::new();
-        for at in body.filter(|&at| syntax.is(at + 1, "::") && !syntax.is(at - 1, "::")) {
-            if let Some(path) = self.path_of_extern(syntax.tokens[at].symbol, user) {
-                imports.insert(format!(
-                    "#[allow(unused)] use {path} as {}; ",
-                    syntax.text(at)
-                ));
-            }
+    /// Those that `imports` has used.
+    pub fn doors(&self, attribute: &str) -> String {
+        let mut text = String::new();
+        for (number, import) in self.doors.iter().enumerate() {
+            text += &format!("{attribute} mod __door{number} {{ pub use {import}; }} ");
         }
-        imports.into_iter().collect()
+        text
+    }
+
+    /// Whether the module has a `pub use` of the crate itself, as a facade of small crates does.
+    fn passes_on(&self, module: ItemId, krate: Symbol) -> bool {
+        let program = self.program;
+        let children = program.item(module).children.iter();
+        let uses = children.filter(|&&child| program.kind(child) == ItemKind::Use);
+        let mut imports = uses.flat_map(|&child| program.syntax.descendants(child));
+        imports.any(|id| {
+            let item = program.item(id);
+            item.kind == ItemKind::Import && !item.is_private && item.path == [krate]
+        })
     }
 }
 
@@ -129,15 +131,17 @@ fn preferred_name(library: CrateId, program: &Program) -> &str {
 }
 
 /// Whether a module of this name at the solution's root would neither clash with nor hide anything.
-fn is_free(name: &str, library: CrateId, names: &mut Names) -> bool {
-    let program = names.program;
+fn is_free(name: &str, library: CrateId, program: &Program) -> bool {
     let solution = &program.crates[SOLUTION];
     let Some(symbol) = program.syntax.symbol(name) else {
         return true;
     };
-    if solution.externs.get(&symbol) == Some(&Extern::Library(library)) {
-        names.bindings(SOLUTION_ROOT, symbol).is_empty()
-    } else {
-        !program.syntax.contains(solution.tokens.clone(), symbol)
+    if solution.externs.get(&symbol) != Some(&Extern::Library(library)) {
+        return !program.syntax.contains(solution.tokens.clone(), name);
     }
+    let mut namesakes = program
+        .all_items()
+        .filter(|&id| program.item(id).name == Some(symbol));
+    // A glob may bring any library's module to the root.
+    !namesakes.any(|id| program.crate_of(id) == SOLUTION || program.kind(id) == ItemKind::Module)
 }

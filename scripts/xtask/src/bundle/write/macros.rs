@@ -10,166 +10,214 @@
 //!         macro_rules! debug { ... }
 //!         pub(crate) mod __macros { pub(crate) use debug; }
 //!     }
-//!     pub(crate) mod __macros { pub(crate) use super::debug::__macros::*; }
-//!     pub(crate) use self::__macros::*;
+//!     pub(crate) mod __macros { pub(crate) use super::debug::__macros::debug; }
+//!     pub(crate) use self::__macros::debug;
 //! }
 //! ```
 //!
-//! In the other direction, the macros of the solution's root stay in scope in all that is written
-//! below it.
+//! In the other direction, the macros of the solution's root leak into all that is written below.
 
-use crate::bundle::choose::{Choice, MacroSource};
-use crate::bundle::program::{ModuleId, Program, Role, SOLUTION, SOLUTION_ROOT};
+use super::Writer;
+use crate::bundle::choose::Choice;
+use crate::bundle::program::{CrateId, Program, SOLUTION, SOLUTION_ROOT};
 use std::collections::BTreeSet;
-use xtask_syntax::{Attribute, ItemId, ItemKind, Symbol};
+use xtask_syntax::{ItemId, ItemKind, Symbol};
 
-pub struct Macros<'a> {
-    program: &'a Program,
-    choice: &'a Choice,
+pub struct Macros {
+    /// The libraries' exported macros that are kept.
+    exported: Vec<ItemId>,
     /// The solution's macros that are still in scope at the end of its main file.
-    leaking: Vec<ItemId>,
-    /// For each module, its exported macros that are kept, and the `mod` items that lead to more.
-    exports: Vec<BTreeSet<ItemId>>,
-    /// Some macro reads doc comments, so those that are passed to macros have to stay.
-    pub are_docs_read: bool,
+    leaking: BTreeSet<Symbol>,
 }
 
-impl<'a> Macros<'a> {
-    pub fn new(program: &'a Program, choice: &'a Choice) -> Self {
+impl Macros {
+    pub fn new(program: &Program, choice: &Choice) -> Self {
         let mut macros = Self {
-            program,
-            choice,
-            leaking: Vec::new(),
-            exports: vec![BTreeSet::new(); program.modules.len()],
-            are_docs_read: false,
+            exported: Vec::new(),
+            leaking: BTreeSet::new(),
         };
-        for item in 0..program.places.len() {
-            if choice.items[item] && program.kind(item) == ItemKind::Macro {
-                macros.add(item);
+        for id in program.all_items() {
+            if program.kind(id) != ItemKind::Macro || !choice.has(id) {
+                continue;
+            }
+            if program.crate_of(id) != SOLUTION {
+                if program.syntax.is_exported_macro(id) {
+                    macros.exported.push(id);
+                }
+            } else if program.macro_scope(id) == SOLUTION_ROOT {
+                macros.leaking.extend(program.item(id).name);
             }
         }
         macros
     }
+}
 
-    fn add(&mut self, item: ItemId) {
-        let program = self.program;
-        self.are_docs_read |= program.syntax.may_read_docs(item);
-        if program.crate_of(item) == SOLUTION {
-            if program.role(item) == Role::Free
-                && program.macro_scope(program.module_of(item)) == SOLUTION_ROOT
-            {
-                self.leaking.push(item);
-            }
-        } else if program.is_exported_macro(item) {
-            let mut next = Some(item);
-            while let Some(step) = next.filter(|&step| program.role(step) == Role::Free) {
-                self.exports[program.module_of(step)].insert(step);
-                next = program.modules[program.module_of(step)].declaration;
-            }
-        }
-    }
-
-    pub fn is_leaking(&self, name: Symbol) -> bool {
-        self.leaking
-            .iter()
-            .any(|&item| self.program.item(item).name == Some(name))
-    }
-
-    /// Whether a module of the solution calls a macro that has the name of one defined after it.
-    pub fn would_see_later_macro(&self, module: ModuleId) -> bool {
-        let program = self.program;
-        self.leaking.iter().any(|&item| {
-            let callers = self
-                .choice
-                .callers
-                .get(&item)
-                .map_or(&[][..], Vec::as_slice);
-            let is_later = match program.module_of(item) {
-                SOLUTION_ROOT => Some(item) > program.modules[module].declaration,
-                other => other > module,
+impl Writer<'_> {
+    /// What ends a module, to hand its exported macros up.
+    pub(super) fn macros_handed_up(&self, module: ItemId) -> String {
+        let syntax = &self.program.syntax;
+        let mut handed_up = String::new();
+        let mut at_root = String::new();
+        for &definition in &self.macros.exported {
+            let mut route: Vec<ItemId> = vec![definition];
+            route.extend(syntax.ancestors(definition));
+            let Some(steps) = route.iter().position(|&outer| outer == module) else {
+                continue;
             };
-            is_later
-                && callers
-                    .iter()
-                    .any(|&caller| program.is_within(caller, module))
-        })
-    }
-
-    /// Gives the libraries back the macros of std that the solution has redefined.
-    pub fn std_macros_restored(&self) -> String {
-        let mut names: BTreeSet<&str> = BTreeSet::new();
-        for (&(unit, name), &source) in &self.choice.macro_sources {
-            if source == MacroSource::Std
-                && self.program.crate_of(unit) != SOLUTION
-                && self.is_leaking(name)
-            {
-                names.insert(self.program.syntax.name(name));
+            let conditions: String = route[..steps]
+                .iter()
+                .map(|&item| self.conditions(item))
+                .collect();
+            let name = syntax.source(syntax.items[definition].keyword + 2);
+            let mut path = name.to_owned();
+            if steps > 1 {
+                let child = syntax.source(syntax.items[route[steps - 1]].keyword + 1);
+                path = format!("super::{child}::__macros::{name}");
+            }
+            handed_up += &format!("{conditions}pub(crate) use {path};");
+            if syntax.items[module].parent.is_none() {
+                at_root += &format!("{conditions}pub(crate) use __macros::{name};");
             }
         }
+        if handed_up.is_empty() {
+            return handed_up;
+        }
+        format!("pub(crate) mod __macros{{{handed_up}}}{at_root}")
+    }
+
+    /// A copy of the item's `#[cfg]`s.
+    fn conditions(&self, item: ItemId) -> String {
+        let syntax = &self.program.syntax;
+        let features = &self.program.crates[self.program.crate_of(item)].features;
         let mut text = String::new();
-        for name in names {
+        for attribute in syntax.attributes(item) {
+            if attribute.name != "cfg" {
+                continue;
+            }
+            text += "#[cfg(";
+            let mut rest = attribute.arguments;
+            while let Some(at) = rest.next() {
+                if syntax.is(at, "feature") && syntax.holds(at, features) == Some(true) {
+                    text += "all()";
+                    rest.start += 2;
+                } else {
+                    text += syntax.text(at);
+                }
+            }
+            text += ")]";
+        }
+        text
+    }
+
+    /// Gives the libraries back the macros of std that the solution has redefined. For any other
+    /// name, nothing calls what this defines.
+    pub(super) fn std_macros_restored(&self) -> String {
+        let program = self.program;
+        let kept = program
+            .library_items()
+            .filter(|&item| self.choice.has(item));
+        let calls = kept.filter(|&item| program.kind(item) == ItemKind::Call);
+        let called: BTreeSet<Symbol> = calls
+            .filter_map(|call| program.item(call).target())
+            .collect();
+        let mut text = String::new();
+        for &name in self.macros.leaking.intersection(&called) {
+            let name = program.syntax.name(name);
             let rule = format!("($($all:tt)*) => {{ ::std::{name}! {{ $($all)* }} }}");
             text += &format!("#[allow(unused)] macro_rules! {name} {{ {rule} }} ");
         }
         text
     }
 
-    /// What ends a module, to hand its exported macros up.
-    pub fn handed_up(&self, module: ModuleId) -> String {
-        if self.exports[module].is_empty() {
-            return String::new();
-        }
+    /// What makes a macro's bare name mean what it does under Cargo.
+    pub(super) fn path_before_call(&self, call: ItemId) -> Option<String> {
         let program = self.program;
-        let mut text = "pub(crate) mod __macros { ".to_owned();
-        for &item in &self.exports[module] {
-            let keyword = program.item(item).keyword;
-            let path = match program.kind(item) {
-                ItemKind::Macro => program.source_text(item, keyword + 2).to_owned(),
-                _ => format!(
-                    "super::{}::__macros::*",
-                    program.source_text(item, keyword + 1)
-                ),
-            };
-            text += &format!("{}pub(crate) use {path}; ", self.conditions(item));
+        let syntax = &program.syntax;
+        let [name] = program.item(call).path[..] else {
+            return None;
+        };
+        let krate = program.crate_of(call);
+        let exported = syntax
+            .macro_around(call)
+            .filter(|&m| syntax.is_exported_macro(m));
+        let export = exported.and_then(|definition| syntax.attribute(definition, "macro_export"));
+        if export.is_some_and(|export| syntax.contains(export.arguments, "local_inner_macros")) {
+            return self
+                .links
+                .path_of(krate)
+                .filter(|_| !syntax.is_variable(name));
         }
-        text += "} ";
-        if program.modules[module].parent.is_none() {
-            text += "pub(crate) use self::__macros::*; ";
+        let users = self.crates_that_run(call);
+        if let Some(source) = users
+            .iter()
+            .find_map(|&user| self.linked_source(name, call, user))
+        {
+            return self.links.path_of(source);
         }
-        text
+        // An import would be ambiguous with the solution's macro of the same name.
+        let is_hidden =
+            krate != SOLUTION && exported.is_none() && self.macros.leaking.contains(&name);
+        (is_hidden && self.is_imported(name, call)).then(|| "self".to_owned())
     }
 
-    /// A copy of the item's `#[cfg]`s.
-    fn conditions(&self, item: ItemId) -> String {
+    /// The crate whose macro `user` has by `#[macro_use] extern crate`, unless it has a nearer one.
+    fn linked_source(&self, name: Symbol, call: ItemId, user: CrateId) -> Option<CrateId> {
         let program = self.program;
-        let mut attributes: Vec<Attribute> = program.syntax.attributes(item);
-        if let Some(&module) = program.declared.get(&item) {
-            attributes.extend(
-                program
-                    .syntax
-                    .inner_attributes(program.modules[module].body.start),
-            );
-        }
-        let features = &program.crates[program.crate_of(item)].features;
-        let mut text = String::new();
-        for attribute in attributes
-            .into_iter()
-            .filter(|attribute| attribute.name == "cfg")
-        {
-            text += "#[cfg(";
-            let mut rest = attribute.arguments;
-            while let Some(at) = rest.next() {
-                if program.syntax.is(at, "feature")
-                    && program.syntax.holds(at, features) == Some(true)
-                {
-                    text += "all()";
-                    rest.start += 2;
-                } else {
-                    text += program.syntax.text(at);
-                }
+        let exports = |source: &CrateId| {
+            let mut exported = self.macros.exported.iter();
+            exported.any(|&m| program.crate_of(m) == *source && program.item(m).name == Some(name))
+        };
+        let source = program.crates[user]
+            .macro_sources
+            .iter()
+            .rev()
+            .copied()
+            .find(exports)?;
+        let mut namesakes = self.index.macros(name).into_iter();
+        let has_own = namesakes.any(|item| program.crate_of(item) == user);
+        (!has_own && !self.has_import_of(name, call)).then_some(source)
+    }
+
+    /// As opposed to being std's, or defined above the call.
+    fn is_imported(&self, name: Symbol, call: ItemId) -> bool {
+        let program = self.program;
+        let mut macros = self.index.macros(name);
+        macros.retain(|&item| program.crate_of(item) != SOLUTION);
+        let is_defined_above = macros.iter().any(|&item| program.sees_macro(call, item));
+        let may_come_by_glob = self
+            .macros
+            .exported
+            .iter()
+            .any(|&m| program.item(m).name == Some(name));
+        self.has_import_of(name, call) || (may_come_by_glob && !is_defined_above)
+    }
+
+    fn has_import_of(&self, name: Symbol, call: ItemId) -> bool {
+        let mut nearby = self.index.around(call, name).iter();
+        nearby.any(|&item| self.program.kind(item) == ItemKind::Import)
+    }
+
+    /// The calls whose expansion an item is part of. If it is in no macro, that is the item itself.
+    pub(super) fn sites_of(&self, item: ItemId) -> Vec<ItemId> {
+        let Some(definition) = self.program.syntax.macro_around(item) else {
+            return vec![item];
+        };
+        let mut sites = Vec::new();
+        for (&call, expansion) in self.expansions {
+            if self.choice.has(call) && expansion.macros.contains(&definition) {
+                sites.push(call);
             }
-            text += ")] ";
         }
-        text
+        sites
+    }
+
+    /// The crates that `crate` and features refer to. In an exported macro, those are its callers.
+    pub(super) fn crates_that_run(&self, item: ItemId) -> BTreeSet<CrateId> {
+        let program = self.program;
+        let sites = match program.syntax.macro_around(item) {
+            Some(definition) if program.syntax.is_exported_macro(definition) => self.sites_of(item),
+            _ => vec![item],
+        };
+        sites.iter().map(|&site| program.crate_of(site)).collect()
     }
 }

@@ -1,0 +1,231 @@
+//! Which of the libraries' types and traits a part of an `impl`'s header may be.
+//!
+//! A name that its own scope defines or imports means just that. Any other name means everything of
+//! that name, and a macro's variable means any of the arguments.
+
+use super::catalog::Catalog;
+use crate::bundle::expansion::Expansion;
+use std::ops::Range;
+use xtask_syntax::{ItemId, ItemKind, Symbol, Syntax, TokenId};
+
+/// The types and traits that need no import.
+const PRELUDE: &str = "AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Default \
+    DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Future \
+    Into IntoFuture IntoIterator Iterator Option Ord PartialEq PartialOrd Result Send Sized String \
+    Sync ToOwned ToString TryFrom TryInto Unpin Vec \
+    bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize";
+
+/// Past this many aliases, the search gives up.
+const MOST_ALIASES: usize = 64;
+
+/// The call that writes an `impl`.
+#[derive(Clone, Copy)]
+pub struct Writer<'a> {
+    pub call: ItemId,
+    pub expansion: &'a Expansion,
+}
+
+#[derive(Default)]
+pub struct Meaning {
+    /// The definitions that it may be or contain, and the calls that may make one.
+    pub items: Vec<ItemId>,
+    /// It may also be a type or a trait of std, or a generic parameter.
+    may_be_foreign: bool,
+    /// It may be a library's that is not among `items`.
+    pub is_hidden: bool,
+}
+
+impl Meaning {
+    /// `tokens` are a type or a trait in the header of `item`.
+    pub fn of(
+        tokens: Range<TokenId>,
+        item: ItemId,
+        writer: Option<Writer>,
+        catalog: &Catalog,
+    ) -> Self {
+        let mut search = Search {
+            catalog,
+            writer,
+            aliases: Vec::new(),
+            found: Self::default(),
+        };
+        search.add_type(tokens, item);
+        search.found
+    }
+
+    /// Whether it cannot exist unless one of its `items` is kept.
+    pub fn is_certain(&self) -> bool {
+        !self.items.is_empty() && !self.may_be_foreign && !self.is_hidden
+    }
+}
+
+struct Search<'a> {
+    catalog: &'a Catalog<'a>,
+    writer: Option<Writer<'a>>,
+    /// Those that have been followed.
+    aliases: Vec<ItemId>,
+    found: Meaning,
+}
+
+impl Search<'_> {
+    /// `place` is the `impl` or the alias that the tokens are in.
+    fn add_type(&mut self, mut tokens: Range<TokenId>, place: ItemId) {
+        let syntax = self.catalog.syntax;
+        while is_modifier(syntax.text(tokens.start)) {
+            tokens.start += 1;
+        }
+        let (head, after_head) = syntax.path_at(tokens.start);
+        if head.is_empty() || syntax.is(after_head, "!") || self.may_be_parameter(head[0], place) {
+            self.found.may_be_foreign = true;
+        } else {
+            self.add_path(&head, place);
+        }
+        if self.found.may_be_foreign {
+            self.found.is_hidden |= is_computed(tokens.clone(), syntax);
+            for path in syntax.paths(tokens) {
+                self.add_path(&path, place);
+            }
+        }
+    }
+
+    fn may_be_parameter(&self, name: Symbol, place: ItemId) -> bool {
+        let syntax = self.catalog.syntax;
+        let item = &syntax.items[place];
+        let open = item.keyword + 1 + usize::from(item.kind == ItemKind::Alias);
+        if !syntax.is(open, "<") {
+            return false;
+        }
+        let is_made_beside = !self.made_beside(place, name).is_empty();
+        let mut parameters = syntax.outermost(open + 1..syntax.after_generics(open));
+        parameters.any(|at| {
+            let may_be_any_name = syntax.text(at).starts_with('$') && !is_made_beside;
+            may_be_any_name || syntax.tokens[at].symbol == name
+        })
+    }
+
+    fn add_path(&mut self, path: &[Symbol], place: ItemId) {
+        let syntax = self.catalog.syntax;
+        let own = match *path {
+            [name] => self.defined_nearby(place, name),
+            _ => Vec::new(),
+        };
+        if !own.is_empty() {
+            own.into_iter().for_each(|item| self.add_definition(item));
+        } else if path.last().is_some_and(|&name| syntax.is_variable(name)) {
+            self.add_arguments(place);
+        } else {
+            self.add_all_named(path, place);
+        }
+    }
+
+    /// Names in a macro's rules are looked up where it is called.
+    fn site_of(&self, place: ItemId) -> ItemId {
+        match self.writer {
+            Some(writer) if self.catalog.syntax.is_in_macro(place) => writer.call,
+            _ => place,
+        }
+    }
+
+    fn made_beside(&self, place: ItemId, name: Symbol) -> Vec<ItemId> {
+        let mut found = self.catalog.index.around(place, name).to_vec();
+        found.retain(|&item| self.catalog.syntax.is_in_macro(item));
+        found
+    }
+
+    fn defined_nearby(&self, place: ItemId, name: Symbol) -> Vec<ItemId> {
+        let mut found = self.made_beside(place, name);
+        if found.is_empty() {
+            found.extend(self.catalog.index.around(self.site_of(place), name));
+        }
+        found.retain(|&item| self.catalog.syntax.items[item].kind != ItemKind::Macro);
+        found
+    }
+
+    fn add_arguments(&mut self, place: ItemId) {
+        let syntax = self.catalog.syntax;
+        // A macro that a macro writes has the variables of two calls.
+        let is_in_made_macro = |made: &ItemId| syntax.ancestors(place).any(|outer| outer == *made);
+        self.found.is_hidden |= self.catalog.index.made_macros.iter().any(is_in_made_macro);
+        let Some(Writer { call, expansion }) = self.writer else {
+            return;
+        };
+        for list in expansion.arguments(self.catalog.index.program) {
+            let is_in_path = |at| syntax.is_segment(at) || matches!(syntax.text(at), "::" | ",");
+            self.found.may_be_foreign |= !list.clone().all(is_in_path);
+            self.found.is_hidden |= is_computed(list.clone(), syntax);
+            for path in syntax.paths(list) {
+                if !path.last().is_some_and(|&name| syntax.is_variable(name)) {
+                    self.add_all_named(&path, call);
+                }
+            }
+        }
+    }
+
+    fn add_all_named(&mut self, path: &[Symbol], place: ItemId) {
+        let Catalog { syntax, index, .. } = *self.catalog;
+        let Some((&name, qualifiers)) = path.split_last() else {
+            return;
+        };
+        let mut viewer = self.site_of(place);
+        if let Some(&start) = qualifiers.first() {
+            let is_any_module = syntax.is_variable(start) && syntax.name(start) != "$crate";
+            self.found.may_be_foreign |=
+                is_any_module || index.leads_out(start, place) || index.leads_out(start, viewer);
+            // A path does not lead to what its own module imports.
+            viewer = syntax.module_of(viewer);
+        } else {
+            self.found.may_be_foreign |= PRELUDE.split(' ').any(|known| known == syntax.name(name));
+        }
+        let mut is_defined = false;
+        for item in self.catalog.definitions(name) {
+            match syntax.items[item].kind {
+                ItemKind::Type | ItemKind::Trait | ItemKind::Alias | ItemKind::Call => {
+                    is_defined = true;
+                    self.add_definition(item);
+                }
+                _ => self.found.may_be_foreign |= self.catalog.brings_foreign_to(viewer, item),
+            }
+        }
+        self.found.may_be_foreign |= !is_defined || self.catalog.sees_foreign_glob(viewer);
+    }
+
+    fn add_definition(&mut self, id: ItemId) {
+        let item = &self.catalog.syntax.items[id];
+        match item.kind {
+            ItemKind::Alias | ItemKind::Import => self.follow(id),
+            ItemKind::Call if self.catalog.made[&id].has_alias => self.found.is_hidden = true,
+            _ => self.found.items.push(self.site_of(id)),
+        }
+    }
+
+    fn follow(&mut self, alias: ItemId) {
+        let syntax = self.catalog.syntax;
+        self.found.is_hidden |= self.aliases.len() >= MOST_ALIASES;
+        if self.found.is_hidden || self.aliases.contains(&alias) {
+            return;
+        }
+        self.aliases.push(alias);
+        let item = &syntax.items[alias];
+        let Some(body) = item.body.clone() else {
+            return self.add_path(&item.path, alias);
+        };
+        match syntax
+            .outermost(body.clone())
+            .find(|&at| syntax.is(at, "="))
+        {
+            Some(sign) => self.add_type(sign + 1..body.end, alias),
+            None => self.found.is_hidden = true,
+        }
+    }
+}
+
+fn is_modifier(text: &str) -> bool {
+    matches!(text, "&" | "mut" | "dyn") || text.starts_with('\'')
+}
+
+/// Whether the tokens may have a type such as `<A as B>::C` or `make!()`.
+fn is_computed(mut tokens: Range<TokenId>, syntax: &Syntax) -> bool {
+    let has_projection =
+        syntax.contains(tokens.clone(), "as") && syntax.contains(tokens.clone(), "<");
+    has_projection || tokens.any(|at| syntax.is(at, "!") && syntax.is_name(at - 1))
+}

@@ -1,0 +1,138 @@
+//! Finds items by their names. No path is ever resolved, so a name may mean any item that has it.
+
+use super::program::{Extern, Program};
+use std::collections::HashMap;
+use xtask_syntax::{ItemId, ItemKind, Symbol};
+
+pub struct Index<'a> {
+    pub program: &'a Program,
+    /// The items that are written out in modules, the crates, and the imports that rename or that
+    /// lead out of the libraries.
+    by_name: HashMap<Symbol, Vec<ItemId>>,
+    /// All but functions and constants, under each one's scope. This has those in macros too.
+    by_scope: HashMap<(ItemId, Symbol), Vec<ItemId>>,
+    /// Every import, by the name that it binds.
+    imports: HashMap<Symbol, Vec<ItemId>>,
+    /// The `macro_rules!` that other macros write.
+    pub made_macros: Vec<ItemId>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let mut index = Self {
+            program,
+            by_name: HashMap::new(),
+            by_scope: HashMap::new(),
+            imports: HashMap::new(),
+            made_macros: Vec::new(),
+        };
+        for (id, item) in program.syntax.items.iter().enumerate() {
+            if let Some(name) = item.name {
+                index.add(id, name);
+            }
+        }
+        for (&name, target) in program.crates.iter().flat_map(|krate| &krate.externs) {
+            if let Extern::Library(library) = target {
+                let root = program.crates[*library].root;
+                index.by_name.entry(name).or_default().push(root);
+            }
+        }
+        index
+    }
+
+    fn add(&mut self, id: ItemId, name: Symbol) {
+        let program = self.program;
+        let item = program.item(id);
+        let scope = program.syntax.scope_of(id).unwrap_or(id);
+        if matches!(program.kind(scope), ItemKind::Impl | ItemKind::Trait) {
+            return;
+        }
+        if item.kind != ItemKind::Value {
+            self.by_scope.entry((scope, name)).or_default().push(id);
+        }
+        if program.syntax.is_in_macro(id) {
+            if item.kind == ItemKind::Macro {
+                self.made_macros.push(id);
+            }
+            return;
+        }
+        if item.target().is_some() {
+            self.imports.entry(name).or_default().push(id);
+        }
+        if item.target() != Some(name) || self.is_foreign_import(id) {
+            self.by_name.entry(name).or_default().push(id);
+        }
+    }
+
+    /// All that has this name, or gets it from an import.
+    pub fn named(&self, name: Symbol) -> Vec<ItemId> {
+        let mut names = vec![name];
+        let mut found = Vec::new();
+        let mut next = 0;
+        while let Some(name) = names.get(next) {
+            for &item in self.by_name.get(name).into_iter().flatten() {
+                found.push(item);
+                match self.program.item(item).target() {
+                    Some(original) if !names.contains(&original) => names.push(original),
+                    _ => {}
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    pub fn imports(&self, name: Symbol) -> &[ItemId] {
+        self.imports.get(&name).map_or(&[], Vec::as_slice)
+    }
+
+    /// What has the name in the innermost scope that has it, from `place` out to its module.
+    pub fn around(&self, place: ItemId, name: Symbol) -> &[ItemId] {
+        let mut scopes = self.program.syntax.scopes_of(place).into_iter();
+        let found = scopes.find_map(|scope| self.by_scope.get(&(scope, name)));
+        found.map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_foreign_import(&self, import: ItemId) -> bool {
+        let path = &self.program.item(import).path;
+        !path.is_empty() && self.leads_out(path[0], import)
+    }
+
+    /// Whether a path that starts with this name may lead to std or to a registry's crate, also by
+    /// way of an import, as `fmt::Write` does.
+    pub fn leads_out(&self, start: Symbol, place: ItemId) -> bool {
+        let imports = self.around(place, start).iter();
+        let earlier = imports.filter_map(|&import| self.program.item(import).path.first());
+        let externs = &self.program.crates[self.program.crate_of(place)].externs;
+        earlier.chain([&start]).any(|name| {
+            matches!(self.program.syntax.name(*name), "std" | "core" | "alloc")
+                || matches!(
+                    externs.get(name),
+                    Some(Extern::Std | Extern::Unavailable(_))
+                )
+        })
+    }
+
+    pub fn macros(&self, name: Symbol) -> Vec<ItemId> {
+        let mut found = self.named(name);
+        found.retain(|&item| self.program.kind(item) == ItemKind::Macro);
+        found
+    }
+
+    /// The macros that a bare name can mean at `place`. Many modules have an `impl_ops!` of their
+    /// own, which hides all the others.
+    pub fn macros_at(&self, name: Symbol, place: ItemId) -> Vec<ItemId> {
+        let program = self.program;
+        let mut own = self.around(place, name).to_vec();
+        own.retain(|&item| {
+            let is_earlier = program.item(item).keyword < program.item(place).keyword;
+            program.kind(item) == ItemKind::Macro && is_earlier
+        });
+        let is_certain = |&item: &ItemId| program.syntax.attribute(item, "cfg").is_none();
+        if own.iter().any(is_certain) {
+            own
+        } else {
+            self.macros(name)
+        }
+    }
+}

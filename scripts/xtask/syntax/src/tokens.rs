@@ -1,0 +1,229 @@
+//! Flattens proc-macro2's trees into one list of tokens, each with its place in its file.
+
+use crate::{FileId, ItemId, Symbol, Syntax, TokenId, Unreadable, DEEPEST_NESTING};
+use proc_macro2::{Group, LineColumn, Span, TokenStream, TokenTree};
+use std::ops::Range;
+
+const KEYWORDS: &str = "_ as async break const continue crate dyn else enum extern fn for if impl \
+    in let loop match mod move mut pub ref return self Self static struct super trait type unsafe \
+    use where while";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TokenKind {
+    Name,
+    Keyword,
+    /// `$name` or `$crate`.
+    Variable,
+    Literal,
+    /// A doc comment. Other comments lie between tokens, like whitespace.
+    Doc,
+    Open,
+    Close,
+    /// A lifetime, `::`, `->`, `=>`, or any other punctuation one character at a time.
+    Other,
+    /// The token at each end of a file. It is empty, but for any byte order mark.
+    Edge,
+}
+
+/// Where a token stands.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Context {
+    Code,
+    /// In a `macro_rules!`.
+    Rules,
+    /// Among a macro's arguments, of which the macro can make anything.
+    Arguments,
+}
+
+pub struct Token {
+    pub kind: TokenKind,
+    pub symbol: Symbol,
+    pub context: Context,
+    pub file: FileId,
+    pub bytes: Range<usize>,
+    /// Both count from 1, and the column counts characters.
+    pub line: u32,
+    pub column: u32,
+    /// For a bracket, the matching one. Otherwise the token itself.
+    pub partner: TokenId,
+    /// The item that starts here.
+    pub item: Option<ItemId>,
+}
+
+impl Syntax {
+    /// Returns the tokens between the file's two edges.
+    pub(crate) fn add_tokens(
+        &mut self,
+        text: &str,
+        depth: usize,
+    ) -> Result<Range<TokenId>, Unreadable> {
+        let start = start_of_code(text);
+        let trees: TokenStream = text[start..].parse().or(Err(Unreadable::Malformed))?;
+        let first = self.tokens.len() + 1;
+        let mut flattener = Flattener {
+            keywords: KEYWORDS.split(' ').map(|k| self.symbols.add(k)).collect(),
+            syntax: self,
+            text,
+            offset: start,
+            position: LineColumn { line: 1, column: 0 },
+        };
+        flattener.add_edge(0..text.len() - text.trim_start_matches('\u{feff}').len());
+        flattener.add_trees(trees, Context::Code, depth)?;
+        flattener.add_edge(text.len()..text.len());
+        // Or proc-macro2 would keep a copy of every file for as long as the thread lives.
+        proc_macro2::extra::invalidate_current_thread_spans();
+        Ok(first..self.tokens.len() - 1)
+    }
+}
+
+/// The offset past any byte order mark and `#!/usr/bin/env` line.
+fn start_of_code(text: &str) -> usize {
+    let mut code = text.trim_start_matches('\u{feff}');
+    if code.starts_with("#!") && !code[2..].trim_start().starts_with('[') {
+        code = code.trim_start_matches(|character| character != '\n');
+    }
+    text.len() - code.len()
+}
+
+struct Flattener<'a> {
+    syntax: &'a mut Syntax,
+    keywords: Vec<Symbol>,
+    text: &'a str,
+    /// How far the text has been read, in bytes and as proc-macro2 counts.
+    offset: usize,
+    position: LineColumn,
+}
+
+impl Flattener<'_> {
+    fn add_trees(
+        &mut self,
+        trees: TokenStream,
+        context: Context,
+        depth: usize,
+    ) -> Result<(), Unreadable> {
+        if depth > DEEPEST_NESTING {
+            return Err(Unreadable::TooDeep);
+        }
+        for tree in trees {
+            // A doc comment comes as several trees, which all span the whole comment.
+            if tree.span().start() < self.position {
+                continue;
+            }
+            match tree {
+                TokenTree::Group(group) => self.add_group(group, context, depth)?,
+                TokenTree::Ident(word) => self.add(TokenKind::Name, word.span(), context),
+                TokenTree::Literal(value) => self.add(TokenKind::Literal, value.span(), context),
+                TokenTree::Punct(mark) => self.add(TokenKind::Other, mark.span(), context),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_group(&mut self, group: Group, outer: Context, depth: usize) -> Result<(), Unreadable> {
+        let open = self.syntax.tokens.len();
+        let context = self.context_inside(open, outer);
+        self.add(TokenKind::Open, group.span_open(), outer);
+        let closing_bracket = group.span_close();
+        let trees = group.stream();
+        // With no other owner, the trees are taken rather than copied.
+        drop(group);
+        self.add_trees(trees, context, depth + 1)?;
+        let close = self.syntax.tokens.len();
+        self.add(TokenKind::Close, closing_bracket, outer);
+        self.syntax.tokens[open].partner = close;
+        self.syntax.tokens[close].partner = open;
+        Ok(())
+    }
+
+    fn context_inside(&self, open: TokenId, outer: Context) -> Context {
+        let syntax = &self.syntax;
+        // In a macro's rules, a repetition such as `$($part)::*` can spell a macro's name.
+        let follows_a_name = |at| syntax.is_name(at - 1) || outer == Context::Rules;
+        if syntax.is(open - 1, "!") && follows_a_name(open - 1) {
+            Context::Arguments
+        } else if outer == Context::Code && syntax.is(open.saturating_sub(3), "macro_rules") {
+            Context::Rules
+        } else {
+            outer
+        }
+    }
+
+    fn add(&mut self, kind: TokenKind, span: Span, context: Context) {
+        let mut position = span.start();
+        let mut bytes = self.advance_to(position)..self.advance_to(span.end());
+        if let Some(first_half) = self.take_first_half(kind, &bytes) {
+            bytes.start = first_half.bytes.start;
+            position.column -= 1;
+        }
+        let text = &self.text[bytes.clone()];
+        let symbol = match kind {
+            TokenKind::Name => self.syntax.symbols.add(text.trim_start_matches("r#")),
+            _ => self.syntax.symbols.add(text),
+        };
+        let kind = match kind {
+            TokenKind::Name if text.starts_with('$') => TokenKind::Variable,
+            TokenKind::Name if text.starts_with('\'') => TokenKind::Other,
+            TokenKind::Name if !text.starts_with("r#") && self.keywords.contains(&symbol) => {
+                TokenKind::Keyword
+            }
+            TokenKind::Other if text.starts_with("//") || text.starts_with("/*") => TokenKind::Doc,
+            _ => kind,
+        };
+        self.syntax.tokens.push(Token {
+            kind,
+            symbol,
+            context,
+            file: self.syntax.texts.len(),
+            bytes,
+            line: position.line as u32,
+            column: position.column as u32 + 1,
+            partner: self.syntax.tokens.len(),
+            item: None,
+        });
+    }
+
+    /// Removes the last token if it and the next are better read as one, as `$` and `name` are.
+    fn take_first_half(&mut self, kind: TokenKind, next: &Range<usize>) -> Option<Token> {
+        let last = &self.syntax.tokens.last()?.bytes;
+        let is_first_half = match &self.text[last.clone()] {
+            "$" | "'" => kind == TokenKind::Name,
+            ":" => &self.text[next.clone()] == ":",
+            "-" | "=" => &self.text[next.clone()] == ">",
+            _ => false,
+        };
+        if is_first_half && last.end == next.start {
+            self.syntax.tokens.pop()
+        } else {
+            None
+        }
+    }
+
+    fn add_edge(&mut self, bytes: Range<usize>) {
+        self.syntax.tokens.push(Token {
+            kind: TokenKind::Edge,
+            symbol: self.syntax.symbols.add(""),
+            context: Context::Code,
+            file: self.syntax.texts.len(),
+            bytes,
+            line: self.position.line as u32,
+            column: self.position.column as u32 + 1,
+            partner: self.syntax.tokens.len(),
+            item: None,
+        });
+    }
+
+    /// Returns the offset of that position. `Span::byte_range` is far slower.
+    fn advance_to(&mut self, target: LineColumn) -> usize {
+        let mut characters = self.text[self.offset..].chars();
+        while self.position < target {
+            if characters.next() == Some('\n') {
+                self.position.line += 1;
+                self.position.column = 0;
+            } else {
+                self.position.column += 1;
+            }
+        }
+        self.offset = self.text.len() - characters.as_str().len();
+        self.offset
+    }
+}
