@@ -50,8 +50,8 @@ impl Failure {
     }
 
     /// Leaves out the errors in library code that the program may not use: those that are neither
-    /// in its own folder nor shared with the `pruned` bundle. `None` if no error is left.
-    pub fn relevant_errors(&self, pruned: &Self, own_folder: &Location) -> Option<BuildError> {
+    /// in its own folder nor shared with the `pruned` bundle.
+    pub fn explain(&self, pruned: &Self, own_folder: &Location) -> BuildError {
         let shared: Vec<String> = pruned
             .errors
             .iter()
@@ -64,13 +64,14 @@ impl Failure {
         let relevant: Vec<&Diagnostic> = errors
             .filter(|error| self.place(error).is_some_and(is_relevant))
             .collect();
-        (!relevant.is_empty()).then(|| self.describe(&relevant))
-    }
-
-    pub fn quotes_compact_code(&self) -> bool {
-        self.listing
-            .lines
-            .quotes_joined_line(&rendered(&self.errors))
+        if !relevant.is_empty() {
+            return self.describe(&relevant);
+        }
+        // Either the library's errors hide the program's own, or they made the bundler miss an item.
+        let mut error = pruned.to_error();
+        error.messages += "With the whole of each library, the errors are:\n\n";
+        error.messages += &self.to_error().messages;
+        error
     }
 
     /// The user's own file, line and column.

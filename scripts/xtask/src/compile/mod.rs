@@ -250,9 +250,13 @@ impl<'a> Builder<'a> {
         let first = Failure { listing, errors };
 
         // Most often the fault is the user's, so this try has a layout that rustc can quote.
-        let whole = bundle(&request(recipe, Keep::Everything, Layout::Readable), inputs);
-        let Ok(Ok(listing)) = whole else {
-            return Ok(Err(self.legible(recipe, entry, first, inputs)?));
+        let mut readable = |keep| {
+            bundle(&request(recipe, keep, Layout::Readable), inputs)
+                .ok()?
+                .ok()
+        };
+        let Some(listing) = readable(Keep::Everything).or_else(|| readable(Keep::Needed)) else {
+            return Ok(Err(first.to_error()));
         };
         let Err(errors) = self.compile(recipe, entry, None, &listing)? else {
             let whole = bundle(&request(recipe, Keep::Everything, recipe.layout), inputs)??;
@@ -267,32 +271,7 @@ impl<'a> Builder<'a> {
             });
         };
         let second = Failure { listing, errors };
-        if let Some(error) = second.relevant_errors(&first, &recipe.source.folder) {
-            return Ok(Err(error));
-        }
-        // Either the library's errors hide the program's own, or they made the bundler miss an item.
-        let mut error = self.legible(recipe, entry, first, inputs)?;
-        error.messages += "With the whole of each library, the errors are:\n\n";
-        error.messages += &second.to_error().messages;
-        Ok(Err(error))
-    }
-
-    /// Where rustc has quoted compact code, it is asked again about the same code as it was written.
-    fn legible(
-        &self,
-        recipe: &Recipe,
-        entry: &Entry,
-        failure: Failure,
-        inputs: &mut Inputs,
-    ) -> Result<BuildError> {
-        if failure.quotes_compact_code() {
-            if let Ok(listing) = bundle(&request(recipe, Keep::Needed, Layout::Readable), inputs)? {
-                if let Err(errors) = self.compile(recipe, entry, None, &listing)? {
-                    return Ok(Failure { listing, errors }.to_error());
-                }
-            }
-        }
-        Ok(failure.to_error())
+        Ok(Err(second.explain(&first, &recipe.source.folder)))
     }
 
     /// Leaves the listing and its executable in the entry, unless they are there already.
