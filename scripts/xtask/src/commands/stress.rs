@@ -129,7 +129,7 @@ impl Hunt<'_> {
         let deadline = started + duration.mul_f64(0.85);
         let largest = self.tester.try_largest(
             self.runner,
-            &mut self.debugger,
+            &self.debugger,
             search.tally(),
             deadline,
             &on_progress,

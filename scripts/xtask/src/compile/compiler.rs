@@ -15,7 +15,7 @@ pub const EXECUTABLE: &str = "Main";
 const NO_RUSTC: &str = "cannot run rustc. Install Rust from https://rustup.rs";
 
 /// How a build departs from the judge's. The default is no departure.
-#[derive(Clone, Copy, Default, Eq, Hash, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Checks {
     /// These also turn on `common::debug!`.
     pub assertions: bool,

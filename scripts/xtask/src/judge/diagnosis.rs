@@ -10,7 +10,6 @@ use crate::compile::{BuildError, Builder, Checks, Program, Recipe};
 use crate::problem::Problem;
 use crate::process::{Limits, Output, Runner, Spec, Transcript, MEGABYTE};
 use anyhow::Result;
-use std::collections::hash_map::{Entry, HashMap};
 use std::time::{Duration, Instant};
 use xtask_text::without_final_blank_lines;
 
@@ -34,8 +33,6 @@ pub struct Diagnosis {
 
 pub enum Replay {
     Recorded(Transcript),
-    /// It ends with each side waiting for the other.
-    Stuck(Transcript),
     /// No recorded dialogue failed as the judged one did.
     DidNotRecur,
 }
@@ -49,18 +46,16 @@ pub struct Overflow {
     pub caller: Option<String>,
 }
 
-/// Its builds of the solution are made when first needed.
+/// Its builds of the solution are made when first needed, and then come from the cache.
 pub struct Debugger<'a> {
     builder: &'a Builder<'a>,
     judge: &'a Judge<'a>,
-    builds: HashMap<Checks, Result<Program, BuildError>>,
 }
 
 /// A run of another build, in the terms of the user's own files.
 #[derive(Default)]
 struct Rerun {
     stderr: String,
-    before_panic: String,
     panic_place: Option<String>,
     /// The solution's line that led to the panic, if that was in other code.
     panic_caller: Option<String>,
@@ -69,15 +64,11 @@ struct Rerun {
 
 impl<'a> Debugger<'a> {
     pub fn new(builder: &'a Builder, judge: &'a Judge) -> Self {
-        Self {
-            builder,
-            judge,
-            builds: HashMap::new(),
-        }
+        Self { builder, judge }
     }
 
     pub fn diagnose(
-        &mut self,
+        &self,
         runner: &mut Runner,
         case: &Case,
         judgement: &Judgement,
@@ -98,7 +89,7 @@ impl<'a> Debugger<'a> {
     }
 
     /// The first integer overflow on an input that the judge's build gets through.
-    pub fn overflow(&mut self, runner: &mut Runner, input: &str) -> Result<Option<Overflow>> {
+    pub fn overflow(&self, runner: &mut Runner, input: &str) -> Result<Option<Overflow>> {
         let mut checks = Checks {
             overflow: true,
             ..Checks::default()
@@ -126,7 +117,7 @@ impl<'a> Debugger<'a> {
 
     /// One debug build shows everything, unless an overflow stops it before it has shown the rest.
     fn add_debug_run(
-        &mut self,
+        &self,
         runner: &mut Runner,
         case: &Case,
         judgement: &Judgement,
@@ -148,7 +139,7 @@ impl<'a> Debugger<'a> {
         // Where the judge's build panics too, as in `strict_add` or `MIN / -1`, nothing wraps.
         if rerun.overflow.is_some() && rerun.panic_place.as_deref() != judged_panic {
             diagnosis.overflow = rerun.overflow.take();
-            rerun.stderr.clone_from(&rerun.before_panic);
+            rerun.stderr.clear();
             let lacks_a_caller =
                 judged_panic.is_some_and(|place| !is_in_solution(self.judge.problem, place));
             if self.has_debug_code() || lacks_a_caller {
@@ -203,32 +194,18 @@ impl<'a> Debugger<'a> {
             dialogue.is_recorded = true;
             let conversation = runner.converse(dialogue)?;
             if interactor::finding(&conversation, program).verdict() == expected {
-                return Ok(Some(match judged {
-                    Finding::Deadlock => Replay::Stuck(conversation.transcript),
-                    _ => Replay::Recorded(conversation.transcript),
-                }));
+                return Ok(Some(Replay::Recorded(conversation.transcript)));
             }
         }
         Ok(Some(Replay::DidNotRecur))
     }
 
-    fn build(&mut self, runner: &Runner, checks: Checks) -> Result<&Result<Program, BuildError>> {
-        Ok(match self.builds.entry(checks) {
-            Entry::Occupied(built) => built.into_mut(),
-            Entry::Vacant(place) => {
-                let recipe = Recipe::submission(self.judge.problem, checks);
-                place.insert(self.builder.program(&recipe, &runner.scratch)?)
-            }
-        })
+    fn build(&self, runner: &Runner, checks: Checks) -> Result<Result<Program, BuildError>> {
+        let recipe = Recipe::submission(self.judge.problem, checks);
+        self.builder.program(&recipe, &runner.scratch)
     }
 
-    fn rerun(
-        &mut self,
-        runner: &mut Runner,
-        input: &str,
-        checks: Checks,
-        slack: u32,
-    ) -> Result<Rerun> {
+    fn rerun(&self, runner: &mut Runner, input: &str, checks: Checks, slack: u32) -> Result<Rerun> {
         let judge = self.judge;
         let Ok(program) = self.build(runner, checks)? else {
             return Ok(Rerun::default());
@@ -252,7 +229,7 @@ impl<'a> Debugger<'a> {
                 runner.run(&spec.reading(&input_file(runner, input)?))?
             }
         };
-        Ok(Rerun::read(&outcome.stderr, program, judge.problem))
+        Ok(Rerun::read(&outcome.stderr, &program, judge.problem))
     }
 }
 
@@ -275,7 +252,6 @@ impl Rerun {
         };
         Self {
             stderr: translate(before_backtrace),
-            before_panic: translate(panic.earlier),
             panic_caller: caller_of(&place),
             overflow: panic.is_overflow().then(|| Overflow {
                 message: panic.message.to_owned(),

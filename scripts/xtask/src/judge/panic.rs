@@ -5,8 +5,6 @@ use crate::bundle::FILE_NAME;
 pub const BACKTRACE_HEADING: &str = "stack backtrace:";
 
 pub struct Panic<'a> {
-    /// All that the program wrote before it.
-    pub earlier: &'a str,
     /// `Main.rs:3:5`, or a place in std.
     pub place: &'a str,
     /// Its first line.
@@ -17,12 +15,11 @@ pub struct Panic<'a> {
 
 impl<'a> Panic<'a> {
     pub fn find(stderr: &'a str) -> Option<Self> {
-        let (before, rest) = stderr.split_once(" panicked at ")?;
+        let (_, rest) = stderr.split_once(" panicked at ")?;
         let (place, rest) = rest.split_once(":\n")?;
         let backtrace = rest.split_once(BACKTRACE_HEADING).unwrap_or_default().1;
         let frame = |line: &'a str| Some(&line[line.rfind(&format!("/{FILE_NAME}:"))? + 1..]);
         Some(Self {
-            earlier: &before[..before.rfind("thread '")?],
             place,
             message: rest.lines().next().unwrap_or_default(),
             frames: backtrace.lines().filter_map(frame).collect(),

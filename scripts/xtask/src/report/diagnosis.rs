@@ -17,9 +17,6 @@ impl Report<'_> {
                 text +=
                     &line("the dialogue cannot be shown, because the failure did not happen again")
             }
-            Some(Replay::Stuck(transcript)) => {
-                text += &(dialogue(transcript) + &causes_of_deadlock(transcript))
-            }
             None => {}
         }
         if diagnosis.passes_without_final_blank_lines {
@@ -46,16 +43,6 @@ pub(super) fn panic_caller(caller: Option<&str>) -> String {
     caller.map_or(String::new(), |caller| {
         line(&format!("the solution's call is at {caller}"))
     })
-}
-
-fn causes_of_deadlock(transcript: &Transcript) -> String {
-    line(match transcript.last_lines.last() {
-        Some((Speaker::Interactor, _)) => "The solution reads too much, or it did not flush.",
-        Some((Speaker::Solution, _)) => {
-            "The solution reads too much, or it or the interactor did not flush."
-        }
-        None => "The side that should speak first did not print, or did not flush.",
-    }) + &line("A flush is needed unless a program uses common both to print and to read.")
 }
 
 pub(super) fn overflow(overflow: &Overflow) -> String {

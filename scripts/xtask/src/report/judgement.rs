@@ -101,7 +101,11 @@ impl Report<'_> {
             Finding::Rejected { by, said } => {
                 line(&format!("{by} rejected the output")) + &excerpt(said, 6, INDENT)
             }
-            Finding::Deadlock => line("the solution and the interactor are waiting for each other"),
+            Finding::Deadlock => {
+                line("the solution and the interactor are waiting for each other.")
+                    + &line("Either one of them reads too much, or the solution or the interactor did not flush.")
+                    + &line("A program must flush unless it uses common both to print and to read.")
+            }
             Finding::RepliesUnread => {
                 line("the solution keeps printing, and does not read the interactor's replies")
             }

@@ -76,7 +76,7 @@ impl Tester<'_> {
     pub fn try_largest(
         &self,
         runner: &mut Runner,
-        debugger: &mut Debugger,
+        debugger: &Debugger,
         tally: &Tally,
         deadline: Instant,
         on_progress: OnProgress,
@@ -132,10 +132,10 @@ fn with_one_size_held(size_places: &BTreeSet<u64>) -> Vec<Large> {
     kinds
 }
 
-struct Trial<'a, 'b> {
+struct Trial<'a> {
     tester: &'a Tester<'a>,
     runner: &'a mut Runner,
-    debugger: &'a mut Debugger<'b>,
+    debugger: &'a Debugger<'a>,
     tally: &'a Tally,
     on_progress: OnProgress<'a>,
     next_seed: u64,
@@ -146,7 +146,7 @@ struct Trial<'a, 'b> {
     largest: Largest,
 }
 
-impl Trial<'_, '_> {
+impl Trial<'_> {
     fn first_failure(
         &mut self,
         kinds: impl IntoIterator<Item = Large>,

@@ -119,7 +119,7 @@ impl Check<'_> {
             .map(|sample| sample.name.chars().count())
             .max()
             .unwrap_or(0);
-        let mut debugger = Debugger::new(self.builder, judge);
+        let debugger = Debugger::new(self.builder, judge);
         let mut passed = 0;
         let mut failed = 0;
         let mut not_passed: usize = 0;
