@@ -3,7 +3,7 @@
 //! 1. A runner creates a scratch folder, and starts `xtask warden FOLDER`. The warden's standard
 //!    error is a socket to the runner. Its other two streams are there for programs to inherit.
 //! 2. The runner sends a [`Request`] as one line of JSON. When that has run, the warden sends a
-//!    `Result<Reply, String>` as one line. No output goes through the socket: the runner reads it from
+//!    `Result<_, String>` as one line. No output goes through the socket: the runner reads it from
 //!    the [`Capture`] files, so no program can block on a full pipe.
 //! 3. When the socket closes, or the command dies, the warden kills what is running, removes the
 //!    folder and exits.
@@ -18,19 +18,18 @@ use std::process::Stdio;
 
 #[derive(Deserialize, Serialize)]
 pub enum Request {
+    /// The reply is a [`Measured`].
     Alone(Spec),
+    /// The reply is a [`DialogueReply`].
     Dialogue(Box<Dialogue>),
 }
 
 #[derive(Deserialize, Serialize)]
-pub enum Reply {
-    Alone(Measured),
-    Dialogue {
-        close: Close,
-        solution: Measured,
-        interactor: Measured,
-        transcript: Transcript,
-    },
+pub struct DialogueReply {
+    pub close: Close,
+    pub solution: Measured,
+    pub interactor: Measured,
+    pub transcript: Transcript,
 }
 
 /// The files that take programs' output. They stay open and are used again, since creating one

@@ -1,9 +1,10 @@
 //! The command's end of the warden's protocol.
 
-use super::protocol::{Capture, Reply, Request};
+use super::protocol::{Capture, DialogueReply, Request};
 use super::{warden, Conversation, Dialogue, Measured, Outcome, Spec};
 use crate::workspace::Workspace;
-use anyhow::{anyhow, bail, ensure, Context, Result};
+use anyhow::{anyhow, ensure, Context, Result};
+use serde::de::DeserializeOwned;
 use std::fs::{self, File};
 use std::io::{self, stdin, BufRead, BufReader, IsTerminal, Read, Write};
 use std::net::Shutdown;
@@ -127,15 +128,7 @@ impl Runner {
     }
 
     pub fn converse(&mut self, dialogue: Dialogue) -> Result<Conversation> {
-        let Reply::Dialogue {
-            close,
-            solution,
-            interactor,
-            transcript,
-        } = self.ask(&Request::Dialogue(Box::new(dialogue)))?
-        else {
-            bail!("the warden answered another request");
-        };
+        let reply: DialogueReply = self.ask(&Request::Dialogue(Box::new(dialogue)))?;
         let outcome = |measured: Measured, stderr: &File| -> Result<Outcome> {
             Ok(Outcome {
                 measured,
@@ -144,21 +137,18 @@ impl Runner {
             })
         };
         Ok(Conversation {
-            close,
-            solution: outcome(solution, &self.capture.stderr)?,
-            interactor: outcome(interactor, &self.capture.interactor_stderr)?,
-            transcript,
+            close: reply.close,
+            solution: outcome(reply.solution, &self.capture.stderr)?,
+            interactor: outcome(reply.interactor, &self.capture.interactor_stderr)?,
+            transcript: reply.transcript,
         })
     }
 
     fn measure(&self, spec: &Spec) -> Result<Measured> {
-        match self.ask(&Request::Alone(spec.clone()))? {
-            Reply::Alone(measured) => Ok(measured),
-            Reply::Dialogue { .. } => bail!("the warden answered another request"),
-        }
+        self.ask(&Request::Alone(spec.clone()))
     }
 
-    fn ask(&self, request: &Request) -> Result<Reply> {
+    fn ask<Reply: DeserializeOwned>(&self, request: &Request) -> Result<Reply> {
         (&self.socket).write_all((serde_json::to_string(request)? + "\n").as_bytes())?;
         let mut line = String::new();
         BufReader::new(&self.socket).read_line(&mut line)?;

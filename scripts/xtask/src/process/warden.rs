@@ -4,13 +4,14 @@
 //! parent's memory, so the parent must be small. And when the command is killed, someone must live
 //! on to clean up.
 
-use super::protocol::{emptied, Capture, Reply, Request};
+use super::protocol::{emptied, Capture, Request};
 use super::supervised::{Site, Streams, Supervised, TICK};
 use super::system::{pipe, wait_for_child, Ticker};
 use super::usage::Activity;
 use super::{dialogue, Input, Measured, Output, Spec};
 use anyhow::{Context, Result};
 use rustix::io::ioctl_fionread;
+use serde_json::{to_value, Value};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::fd::AsFd;
@@ -44,13 +45,13 @@ fn answer_requests(site: &Site) -> Result<()> {
     Ok(())
 }
 
-fn answer(site: &Site, line: &str) -> Result<Reply> {
+fn answer(site: &Site, line: &str) -> Result<Value> {
     empty(&site.work_folder)?;
     let _ticker = Ticker::start(TICK);
-    match serde_json::from_str(line)? {
-        Request::Alone(spec) => run(site, &spec).map(Reply::Alone),
-        Request::Dialogue(dialogue) => dialogue::hold(site, &dialogue),
-    }
+    Ok(match serde_json::from_str(line)? {
+        Request::Alone(spec) => to_value(run(site, &spec)?)?,
+        Request::Dialogue(dialogue) => to_value(dialogue::hold(site, &dialogue)?)?,
+    })
 }
 
 fn empty(folder: &Path) -> Result<()> {

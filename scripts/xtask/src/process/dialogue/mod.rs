@@ -11,7 +11,7 @@
 
 mod channel;
 
-use super::protocol::{emptied, Reply};
+use super::protocol::{emptied, DialogueReply};
 use super::supervised::{Site, Streams, Supervised};
 use super::system::{wait_for_child, Exit};
 use super::usage::Activity;
@@ -62,7 +62,7 @@ struct Table {
     close: Close,
 }
 
-pub(super) fn hold(site: &Site, dialogue: &Dialogue) -> Result<Reply> {
+pub(super) fn hold(site: &Site, dialogue: &Dialogue) -> Result<DialogueReply> {
     let recorder = Recorder::default();
     let mut table = Table::lay(
         site,
@@ -81,7 +81,7 @@ pub(super) fn hold(site: &Site, dialogue: &Dialogue) -> Result<Reply> {
     };
     table.to_solution.finish();
     table.to_interactor.finish();
-    Ok(Reply::Dialogue {
+    Ok(DialogueReply {
         close: table.close,
         solution,
         interactor,
