@@ -6,11 +6,11 @@ use crate::judge::{Arbiter, Case, Debugger};
 use crate::problem::samples::{self, Origin};
 use crate::problem::{create, Helper, Problem};
 use crate::process::Runner;
-use crate::report::{show_progress, Kept, Repeat, Report, Skip};
+use crate::report::{show_progress, Report, Skip};
 use crate::stress::{
     Counterexample, Failure, Found, LargestFailure, Progress, Search, Tester, MOST_IN_FIRST_SEARCH,
 };
-use crate::workspace::Workspace;
+use crate::workspace::{Location, Workspace};
 use anyhow::{bail, ensure, Context, Result};
 use lexopt::prelude::*;
 use std::hash::{BuildHasher, RandomState};
@@ -165,7 +165,9 @@ impl Hunt<'_> {
 
     fn shrink_and_save(&mut self, mut failure: Failure) -> Result<Status> {
         print!("{}", self.report.found(&failure));
-        let shrunk = failure.shrink(self.tester, self.runner, &on_progress)?;
+        let shrunk = self
+            .tester
+            .shrink(self.runner, &mut failure, &on_progress)?;
         show_progress(None);
         print!("{}", self.report.shrunk(&shrunk));
         let Counterexample { case, judgement } = &failure.counterexample;
@@ -188,12 +190,13 @@ impl Hunt<'_> {
             )?;
             print!("{}", self.report.added(&added));
         } else {
-            self.keep(case, Repeat::of(&judgement.finding))?;
+            print!("{}", self.report.kept(judge, &self.keep(case)?, false));
         }
         Ok(Status::Failed)
     }
 
     fn show_largest_failure(&mut self, failure: LargestFailure) -> Result<Status> {
+        let judge = &self.tester.judge;
         match failure {
             LargestFailure::Run(kind, found, confirmation) => {
                 print!("{}", self.report.largest_fails(&kind, &found.case));
@@ -203,12 +206,15 @@ impl Hunt<'_> {
                     self.report
                         .unsteady(&found.judgement.finding, &confirmation)
                 );
-                self.keep(&found.case, Repeat::of(&found.judgement.finding))?;
+                print!(
+                    "{}",
+                    self.report.kept(judge, &self.keep(&found.case)?, false)
+                );
             }
             LargestFailure::Overflow(kind, case, overflow) => {
                 print!("{}", self.report.largest_fails(&kind, &case));
                 print!("{}", self.report.largest_overflow(&overflow));
-                self.keep(&case, Repeat::DebugRun)?;
+                print!("{}", self.report.kept(judge, &self.keep(&case)?, true));
             }
             LargestFailure::BrokenHelper(failure) => {
                 eprint!("{}", self.report.broken_helper(&failure, None));
@@ -234,26 +240,17 @@ impl Hunt<'_> {
         Ok(())
     }
 
-    /// Each input gets a folder of its own, which `check.sh --tests` can take.
-    fn keep(&self, case: &Case, repeat: Repeat) -> Result<()> {
+    /// Saves the case under `target/`, in a folder of its own. The result is its input's file.
+    fn keep(&self, case: &Case) -> Result<Location> {
         let problem = self.tester.judge.problem;
-        let name = format!(
-            "{}-{:06x}",
-            problem.id,
-            xtask_text::hash(case.input.as_bytes()) >> 40
-        );
+        let fingerprint = xtask_text::hash(case.input.as_bytes()) >> 40;
+        let name = format!("{}-{fingerprint:06x}", problem.id);
         let folder = problem.workspace.kept_inputs().join(name);
         let input_file = folder.join("1.in");
         input_file.replace(&case.input)?;
         if let Some(answer) = &case.answer {
             folder.join("1.out").replace(answer)?;
         }
-        let kept = Kept {
-            folder,
-            input_file,
-            repeat,
-        };
-        print!("{}", self.report.kept(&self.tester.judge, &kept));
-        Ok(())
+        Ok(input_file)
     }
 }

@@ -8,7 +8,7 @@ mod stress;
 mod text;
 
 pub use problems::{Skip, Standing, Summary};
-pub use stress::{show_progress, Kept, Repeat};
+pub use stress::show_progress;
 pub use text::printable;
 
 use crate::workspace::Workspace;

@@ -12,30 +12,6 @@ use crate::stress::{
 use crate::workspace::Location;
 use std::io::{stderr, IsTerminal};
 
-/// A failing input that lies under `target/`.
-pub struct Kept {
-    pub folder: Location,
-    pub input_file: Location,
-    pub repeat: Repeat,
-}
-
-/// The command that shows a failure again.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Repeat {
-    Run,
-    DebugRun,
-    Check,
-}
-
-impl Repeat {
-    pub fn of(finding: &Finding) -> Self {
-        match finding {
-            Finding::Crash(_) | Finding::WroteToStderr => Self::Run,
-            _ => Self::Check,
-        }
-    }
-}
-
 /// Replaces the status line on a terminal. `None` removes it.
 pub fn show_progress(progress: Option<Progress>) {
     let text = match progress {
@@ -80,31 +56,16 @@ impl Report<'_> {
         format!("{reason}.\ncheck.sh might pass this input, so it is not saved as a sample\n")
     }
 
-    pub fn kept(self, judge: &Judge, kept: &Kept) -> String {
-        let workspace = self.workspace;
+    /// For a failing input that lies under `target/`.
+    pub fn kept(self, judge: &Judge, input: &Location, is_overflow: bool) -> String {
         let id = &judge.problem.id;
-        let command = if judge.has_interactor() || kept.repeat == Repeat::Check {
-            format!(
-                "{} {id} --tests {}",
-                workspace.script("check"),
-                workspace.for_shell(&kept.folder)
-            )
+        let file = self.workspace.for_shell(input);
+        let command = if is_overflow && !judge.has_interactor() {
+            format!("{} {id} --debug < {file}", self.workspace.script("run"))
         } else {
-            let flag = if kept.repeat == Repeat::DebugRun {
-                " --debug"
-            } else {
-                ""
-            };
-            format!(
-                "{} {id}{flag} < {}",
-                workspace.script("run"),
-                workspace.for_shell(&kept.input_file)
-            )
+            format!("{} {id} --tests {file}", self.workspace.script("check"))
         };
-        format!(
-            "kept the input as {}. To see the failure again, run:\n  {command}\n",
-            kept.input_file
-        )
+        format!("kept the input as {input}. To see the failure again, run:\n  {command}\n")
     }
 
     pub fn broken_helper(self, failure: &HelperFailure, input: Option<&str>) -> String {

@@ -2,7 +2,7 @@
 
 use super::generator::{Draw, Scale};
 use super::pace::{scale_of, Pace};
-use super::tester::{is_blank, Counterexample, Shrunk, Tested, Tester};
+use super::tester::{is_blank, Counterexample, Tested, Tester};
 use super::{OnProgress, Progress};
 use crate::judge::{Crash, HelperFailure, HelperFault};
 use crate::process::{on_every_core, Runner};
@@ -99,18 +99,7 @@ pub struct Failure {
     /// Counted from 1.
     pub number: u64,
     pub counterexample: Counterexample,
-    draw: Draw,
-}
-
-impl Failure {
-    pub fn shrink(
-        &mut self,
-        tester: &Tester,
-        runner: &mut Runner,
-        on_progress: OnProgress,
-    ) -> Result<Shrunk> {
-        tester.shrink(runner, &self.draw, &mut self.counterexample, on_progress)
-    }
+    pub(super) draw: Draw,
 }
 
 /// What the cores share.

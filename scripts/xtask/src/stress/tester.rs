@@ -2,7 +2,7 @@
 
 use super::generator::{run_helper, Draw, Generator};
 use super::shrink::{self, Choice, Generated, Subject};
-use super::{OnProgress, Progress};
+use super::{Failure, OnProgress, Progress};
 use crate::compile::{Builder, Program};
 use crate::judge::{
     build_helper, input_file, Case, Finding, HelperFailure, Judge, Judgement, Uncompilable,
@@ -154,14 +154,15 @@ impl<'a> Tester<'a> {
         })
     }
 
-    /// Makes `found` as small as it can.
-    pub(super) fn shrink(
+    /// Makes its counterexample as small as it can.
+    pub fn shrink(
         &self,
         runner: &mut Runner,
-        draw: &Draw,
-        found: &mut Counterexample,
+        failure: &mut Failure,
         on_progress: OnProgress,
     ) -> Result<Shrunk> {
+        let draw = &failure.draw;
+        let found = &mut failure.counterexample;
         let recorded = self.generator.record(runner, draw, None)?;
         let is_usable =
             |start: &Generated| !start.choices.is_empty() && start.input == found.case.input;
