@@ -172,17 +172,8 @@ impl<'a> Judge<'a> {
         self.judge_by(&self.arbiter, runner, case, slack)
     }
 
-    /// As if the problem had no checker.
-    pub fn judge_without_checker(
-        &self,
-        runner: &mut Runner,
-        case: &Case,
-        slack: f64,
-    ) -> Result<Judgement> {
-        self.judge_by(&Arbiter::Answer, runner, case, slack)
-    }
-
-    fn judge_by(
+    /// With another arbiter than the problem's own.
+    pub fn judge_by(
         &self,
         arbiter: &Arbiter,
         runner: &mut Runner,

@@ -3,7 +3,7 @@
 use super::generator::Draw;
 use super::tester::{is_blank, Confirmation, Counterexample, Tester};
 use super::{OnProgress, Progress, Tally};
-use crate::judge::{Case, Debugger, Finding, HelperFailure, Judgement, Overflow};
+use crate::judge::{Arbiter, Case, Debugger, Finding, HelperFailure, Judgement, Overflow};
 use crate::problem::samples::Samples;
 use crate::process::Runner;
 use anyhow::Result;
@@ -200,7 +200,7 @@ impl Trial<'_> {
             }
             self.has_checker_failed = true;
         }
-        judge.judge_without_checker(self.runner, case, slack)
+        judge.judge_by(&Arbiter::Answer, self.runner, case, slack)
     }
 
     fn try_case(&mut self, kind: Large, case: Case) -> Result<Option<LargestFailure>> {
