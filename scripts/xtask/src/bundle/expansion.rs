@@ -76,9 +76,10 @@ impl Expansion {
             return Vec::new();
         }
         self.calls.push(call);
-        // An argument may name a macro for the rules to call.
-        for word in words(item.body.clone().unwrap_or_default(), index.program) {
-            reached.extend(index.macros(word));
+        if index.has_callbacks {
+            for word in words(item.body.clone().unwrap_or_default(), index.program) {
+                reached.extend(index.macros(word));
+            }
         }
         reached.sort();
         reached.dedup();

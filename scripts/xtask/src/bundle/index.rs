@@ -15,6 +15,8 @@ pub struct Index<'a> {
     imports: HashMap<Symbol, Vec<ItemId>>,
     /// The `macro_rules!` that other macros write.
     pub made_macros: Vec<ItemId>,
+    /// Whether some macro calls one that its arguments name, as in `$callback!()`.
+    pub has_callbacks: bool,
 }
 
 impl<'a> Index<'a> {
@@ -25,10 +27,13 @@ impl<'a> Index<'a> {
             by_scope: HashMap::new(),
             imports: HashMap::new(),
             made_macros: Vec::new(),
+            has_callbacks: false,
         };
         for (id, item) in program.syntax.items.iter().enumerate() {
             if let Some(name) = item.name {
                 index.add(id, name);
+            } else if let (ItemKind::Call, Some(called)) = (item.kind, item.target()) {
+                index.has_callbacks |= program.syntax.is_variable(called);
             }
         }
         for (&name, target) in program.crates.iter().flat_map(|krate| &krate.externs) {

@@ -1,6 +1,6 @@
 //! Numbers for the texts of tokens, which are cheaper to keep and to compare.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symbol(u32);
@@ -15,7 +15,7 @@ impl Symbol {
 #[derive(Default)]
 pub struct Symbols {
     texts: Vec<String>,
-    by_text: HashMap<String, Symbol>,
+    by_text: FxHashMap<String, Symbol>,
 }
 
 impl Symbols {

@@ -1,7 +1,7 @@
 //! Flattens proc-macro2's trees into one list of tokens, each with its place in its file.
 
 use crate::{FileId, ItemId, Symbol, Syntax, TokenId, Unreadable, DEEPEST_NESTING};
-use proc_macro2::{Group, LineColumn, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, LineColumn, TokenStream, TokenTree};
 use std::ops::Range;
 
 const KEYWORDS: &str = "_ as async break const continue crate dyn else enum extern fn for if impl \
@@ -85,6 +85,12 @@ fn start_of_code(text: &str) -> usize {
     text.len() - code.len()
 }
 
+/// It is quicker than asking for the end of a span.
+fn one_character(start: LineColumn) -> Range<LineColumn> {
+    let column = start.column + 1;
+    start..LineColumn { column, ..start }
+}
+
 struct Flattener<'a> {
     syntax: &'a mut Syntax,
     keywords: Vec<Symbol>,
@@ -105,25 +111,36 @@ impl Flattener<'_> {
             return Err(Unreadable::TooDeep);
         }
         for tree in trees {
+            let span = tree.span();
+            let start = span.start();
             // A doc comment comes as several trees, which all span the whole comment.
-            if tree.span().start() < self.position {
+            if start < self.position {
                 continue;
             }
             match tree {
-                TokenTree::Group(group) => self.add_group(group, context, depth)?,
-                TokenTree::Ident(word) => self.add(TokenKind::Name, word.span(), context),
-                TokenTree::Literal(value) => self.add(TokenKind::Literal, value.span(), context),
-                TokenTree::Punct(mark) => self.add(TokenKind::Other, mark.span(), context),
+                TokenTree::Group(group) => self.add_group(group, start, context, depth)?,
+                TokenTree::Ident(_) => self.add(TokenKind::Name, start..span.end(), context),
+                TokenTree::Literal(_) => self.add(TokenKind::Literal, start..span.end(), context),
+                TokenTree::Punct(mark) if mark.as_char() == '#' => {
+                    self.add(TokenKind::Other, start..span.end(), context)
+                }
+                TokenTree::Punct(_) => self.add(TokenKind::Other, one_character(start), context),
             }
         }
         Ok(())
     }
 
-    fn add_group(&mut self, group: Group, outer: Context, depth: usize) -> Result<(), Unreadable> {
+    fn add_group(
+        &mut self,
+        group: Group,
+        start: LineColumn,
+        outer: Context,
+        depth: usize,
+    ) -> Result<(), Unreadable> {
         let open = self.syntax.tokens.len();
         let context = self.context_inside(open, outer);
-        self.add(TokenKind::Open, group.span_open(), outer);
-        let closing_bracket = group.span_close();
+        self.add(TokenKind::Open, one_character(start), outer);
+        let closing_bracket = one_character(group.span_close().start());
         let trees = group.stream();
         // With no other owner, the trees are taken rather than copied.
         drop(group);
@@ -148,16 +165,19 @@ impl Flattener<'_> {
         }
     }
 
-    fn add(&mut self, kind: TokenKind, span: Span, context: Context) {
-        let mut position = span.start();
-        let mut bytes = self.advance_to(position)..self.advance_to(span.end());
+    fn add(&mut self, kind: TokenKind, span: Range<LineColumn>, context: Context) {
+        let mut position = span.start;
+        let mut bytes = self.advance_to(position)..self.advance_to(span.end);
         if let Some(first_half) = self.take_first_half(kind, &bytes) {
             bytes.start = first_half.bytes.start;
             position.column -= 1;
         }
         let text = &self.text[bytes.clone()];
         let symbol = match kind {
-            TokenKind::Name => self.syntax.symbols.add(text.trim_start_matches("r#")),
+            TokenKind::Name => self
+                .syntax
+                .symbols
+                .add(text.strip_prefix("r#").unwrap_or(text)),
             _ => self.syntax.symbols.add(text),
         };
         let kind = match kind {

@@ -3,13 +3,21 @@
 use super::made::Made;
 use crate::bundle::expansion::Expansions;
 use crate::bundle::index::Index;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use xtask_syntax::{ItemId, ItemKind, Symbol, Syntax};
+
+/// The types and traits that need no import.
+const PRELUDE: &str = "AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Default \
+    DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Future \
+    Into IntoFuture IntoIterator Iterator Option Ord PartialEq PartialOrd Result Send Sized String \
+    Sync ToOwned ToString TryFrom TryInto Unpin Vec \
+    bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize";
 
 pub struct Catalog<'a> {
     pub index: &'a Index<'a>,
     pub syntax: &'a Syntax,
     pub made: HashMap<ItemId, Made>,
+    pub prelude: BTreeSet<Symbol>,
     makers: HashMap<Symbol, Vec<ItemId>>,
     /// Such as `use std::ops::*`.
     foreign_globs: Vec<ItemId>,
@@ -22,6 +30,10 @@ impl<'a> Catalog<'a> {
             index,
             syntax: &program.syntax,
             made: HashMap::new(),
+            prelude: PRELUDE
+                .split(' ')
+                .filter_map(|name| program.syntax.symbol(name))
+                .collect(),
             makers: HashMap::new(),
             foreign_globs: program.library_items().collect(),
         };

@@ -13,7 +13,7 @@
 
 use super::agenda::{Fact, Need};
 use super::catalog::Catalog;
-use super::meaning::{Meaning, Writer};
+use super::meaning::{Search, Writer};
 use std::ops::Range;
 use xtask_syntax::{ItemId, Syntax, TokenId};
 
@@ -26,10 +26,10 @@ struct Header {
 impl Catalog<'_> {
     pub fn needs_of_impl(&self, item: ItemId, writer: Option<Writer>) -> Vec<Need> {
         let header = Header::of(item, self.syntax);
-        let parts = header.of.into_iter().chain([header.target]);
-        let meanings: Vec<Meaning> = parts
-            .map(|part| Meaning::of(part, item, writer, self))
-            .collect();
+        let mut meanings = vec![Search::new(self, writer).of_type(header.target, item)];
+        if let Some(of) = header.of {
+            meanings.push(Search::new(self, writer).of_trait(of, item));
+        }
 
         let certain = meanings.iter().filter(|meaning| meaning.is_certain());
         let needs: Vec<Need> = certain.map(|meaning| any_kept(&meaning.items)).collect();
@@ -51,7 +51,7 @@ impl Catalog<'_> {
     pub fn may_lose_members(&self, item: ItemId) -> bool {
         let header = Header::of(item, self.syntax);
         match header.of {
-            Some(of) => Meaning::of(of, item, None, self).is_certain(),
+            Some(of) => Search::new(self, None).of_trait(of, item).is_certain(),
             None => true,
         }
     }

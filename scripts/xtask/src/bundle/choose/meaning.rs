@@ -8,13 +8,6 @@ use crate::bundle::expansion::Expansion;
 use std::ops::Range;
 use xtask_syntax::{ItemId, ItemKind, Symbol, Syntax, TokenId};
 
-/// The types and traits that need no import.
-const PRELUDE: &str = "AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Default \
-    DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Future \
-    Into IntoFuture IntoIterator Iterator Option Ord PartialEq PartialOrd Result Send Sized String \
-    Sync ToOwned ToString TryFrom TryInto Unpin Vec \
-    bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize";
-
 /// Past this many aliases, the search gives up.
 const MOST_ALIASES: usize = 64;
 
@@ -36,30 +29,13 @@ pub struct Meaning {
 }
 
 impl Meaning {
-    /// `tokens` are a type or a trait in the header of `item`.
-    pub fn of(
-        tokens: Range<TokenId>,
-        item: ItemId,
-        writer: Option<Writer>,
-        catalog: &Catalog,
-    ) -> Self {
-        let mut search = Search {
-            catalog,
-            writer,
-            aliases: Vec::new(),
-            found: Self::default(),
-        };
-        search.add_type(tokens, item);
-        search.found
-    }
-
     /// Whether it cannot exist unless one of its `items` is kept.
     pub fn is_certain(&self) -> bool {
         !self.items.is_empty() && !self.may_be_foreign && !self.is_hidden
     }
 }
 
-struct Search<'a> {
+pub struct Search<'a> {
     catalog: &'a Catalog<'a>,
     writer: Option<Writer<'a>>,
     /// Those that have been followed.
@@ -67,40 +43,77 @@ struct Search<'a> {
     found: Meaning,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    pub fn new(catalog: &'a Catalog<'a>, writer: Option<Writer<'a>>) -> Self {
+        Self {
+            catalog,
+            writer,
+            aliases: Vec::new(),
+            found: Meaning::default(),
+        }
+    }
+
+    /// `tokens` are in the header of the `impl` that `place` is.
+    pub fn of_trait(mut self, tokens: Range<TokenId>, place: ItemId) -> Meaning {
+        self.add_head_or_all(tokens, place);
+        self.found
+    }
+
+    pub fn of_type(mut self, tokens: Range<TokenId>, place: ItemId) -> Meaning {
+        self.add_type(tokens, place);
+        self.found
+    }
+
     /// `place` is the `impl` or the alias that the tokens are in.
     fn add_type(&mut self, mut tokens: Range<TokenId>, place: ItemId) {
         let syntax = self.catalog.syntax;
         while is_modifier(syntax.text(tokens.start)) {
             tokens.start += 1;
         }
+        let head = syntax.tokens[tokens.start].symbol;
+        let mut parameters = self.parameters(place).into_iter();
+        // A macro's arguments may make a parameter of any name that the macro does not define.
+        if parameters.any(|name| syntax.is_variable(name)) {
+            self.found.may_be_foreign |= self.made_beside(place, head).is_empty();
+        }
+        self.add_head_or_all(tokens, place);
+    }
+
+    /// `Heap<Big>` is whatever `Heap` is, if that is a library's. `Vec<Big>` holds a `Big`.
+    fn add_head_or_all(&mut self, tokens: Range<TokenId>, place: ItemId) {
+        let syntax = self.catalog.syntax;
+        let parameters = self.parameters(place);
+        let names_an_item = |path: &[Symbol]| path.first().is_some_and(|n| !parameters.contains(n));
         let (head, after_head) = syntax.path_at(tokens.start);
-        if head.is_empty() || syntax.is(after_head, "!") || self.may_be_parameter(head[0], place) {
-            self.found.may_be_foreign = true;
-        } else {
+        if names_an_item(&head) && !syntax.is(after_head, "!") {
             self.add_path(&head, place);
+        } else {
+            self.found.may_be_foreign = true;
         }
         if self.found.may_be_foreign {
             self.found.is_hidden |= is_computed(tokens.clone(), syntax);
             for path in syntax.paths(tokens) {
-                self.add_path(&path, place);
+                if names_an_item(&path) {
+                    self.add_path(&path, place);
+                }
             }
         }
     }
 
-    fn may_be_parameter(&self, name: Symbol, place: ItemId) -> bool {
+    /// The generic parameters of an `impl` or an alias. A repetition counts as the variable `$`.
+    fn parameters(&self, place: ItemId) -> Vec<Symbol> {
         let syntax = self.catalog.syntax;
         let item = &syntax.items[place];
         let open = item.keyword + 1 + usize::from(item.kind == ItemKind::Alias);
-        if !syntax.is(open, "<") {
-            return false;
+        if syntax.is(open, "$") {
+            return vec![syntax.tokens[open].symbol];
         }
-        let is_made_beside = !self.made_beside(place, name).is_empty();
-        let mut parameters = syntax.outermost(open + 1..syntax.after_generics(open));
-        parameters.any(|at| {
-            let may_be_any_name = syntax.text(at).starts_with('$') && !is_made_beside;
-            may_be_any_name || syntax.tokens[at].symbol == name
-        })
+        if !syntax.is(open, "<") {
+            return Vec::new();
+        }
+        let list = syntax.outermost(open + 1..syntax.after_generics(open));
+        let starts = list.filter(|&at| !matches!(syntax.text(at - 1), ":" | "+" | "::" | "="));
+        starts.map(|at| syntax.tokens[at].symbol).collect()
     }
 
     fn add_path(&mut self, path: &[Symbol], place: ItemId) {
@@ -167,17 +180,23 @@ impl Search<'_> {
             return;
         };
         let mut viewer = self.site_of(place);
+        let mut definitions = self.catalog.definitions(name);
         if let Some(&start) = qualifiers.first() {
+            if syntax.name(start) == "std" {
+                definitions.clear();
+            }
             let is_any_module = syntax.is_variable(start) && syntax.name(start) != "$crate";
             self.found.may_be_foreign |=
                 is_any_module || index.leads_out(start, place) || index.leads_out(start, viewer);
             // A path does not lead to what its own module imports.
             viewer = syntax.module_of(viewer);
-        } else {
-            self.found.may_be_foreign |= PRELUDE.split(' ').any(|known| known == syntax.name(name));
+        } else if self.catalog.prelude.contains(&name) {
+            self.found.may_be_foreign = true;
+            // Half of all macro calls have a `usize` or a `From` among their arguments.
+            definitions.retain(|&item| syntax.items[item].kind != ItemKind::Call);
         }
         let mut is_defined = false;
-        for item in self.catalog.definitions(name) {
+        for item in definitions {
             match syntax.items[item].kind {
                 ItemKind::Type | ItemKind::Trait | ItemKind::Alias | ItemKind::Call => {
                     is_defined = true;

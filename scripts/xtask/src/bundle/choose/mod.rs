@@ -28,7 +28,7 @@ mod unnamed;
 
 pub use crates::CrateNames;
 
-use super::expansion::Expansions;
+use super::expansion::{words, Expansions};
 use super::index::Index;
 use super::program::{Program, SOLUTION, SOLUTION_ROOT};
 use super::Keep;
@@ -95,6 +95,11 @@ impl Chooser<'_> {
             self.agenda.add(Fact::Occurs(mention.name, mention.usage));
             if mention.usage == Usage::Prefix {
                 self.keep_crates_named(mention, item)?;
+            }
+        }
+        if self.index.has_callbacks && program.kind(item) == ItemKind::Call {
+            for word in words(program.item(item).tokens.clone(), program) {
+                self.agenda.add(Fact::Occurs(word, Usage::Call));
             }
         }
         let is_prunable = self.is_prunable(item);
