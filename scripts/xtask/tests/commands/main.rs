@@ -12,6 +12,7 @@ mod interactive;
 mod io;
 mod largest;
 mod libraries;
+mod mixed_output;
 mod new;
 mod practice;
 #[path = "../sandbox/mod.rs"]
