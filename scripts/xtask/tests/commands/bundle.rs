@@ -21,7 +21,10 @@ pub fn printed_under_cargo(workspace: &Workspace) -> String {
 
 /// The submission must print `expected`, compile alone with no warning, and lack the word UNUSED.
 fn submission_that_prints(workspace: &Workspace, script: &str, expected: &str) -> String {
-    let submission = workspace.expect(script, 0, &[]);
+    // A note on standard error would say that the first try has failed.
+    let bundled = workspace.script(script).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&bundled.stderr), "");
+    let submission = String::from_utf8(bundled.stdout).unwrap();
     workspace.put("alone/Main.rs", &submission);
     let is_2024 = workspace.get("boj1/Cargo.toml").contains("2024");
     let edition = if is_2024 { "2024" } else { "2021" };
@@ -78,6 +81,7 @@ macro_rules! layouts {
 
 layouts!(files exports impls macros macro_clashes attributes strings own_modules extern_crate self_import privacy generated);
 layouts!(renamed_package lib_path many_crates features hidden_impls idle_impls methods tokens made_items write_macro shadows facade);
+layouts!(patterns namesakes renamed_traits distant_crates spacing);
 
 #[test]
 fn a_name_that_cannot_be_seen_brings_all_of_common() {
@@ -169,6 +173,7 @@ fn what_the_judge_would_not_build_is_refused_by_name() {
     let manifest = workspace.get("boj1/Cargo.toml");
     for (addition, words) in [
         ("[dependencies.rand]\nversion = '0.8'", "`rand`"),
+        ("[dependencies.itertools]\nversion = '0.14'", "into libs/"),
         ("[dependencies.gone]\npath = '../gone'", "gone/Cargo.toml"),
         ("[features]\ndefault = ['a']", "features"),
         ("[[bin]]\nname = 'a'\npath = 'a.rs'", "[[bin]]"),
@@ -182,6 +187,73 @@ fn what_the_judge_would_not_build_is_refused_by_name() {
     workspace.remove("common/build.rs");
     workspace.put("boj1/build.rs", "fn main() {}");
     refused(2, "build.rs");
+}
+
+#[test]
+fn features_that_depend_on_the_target_are_refused() {
+    let workspace = workspace_of(
+        "--- boj1/src/main.rs
+        fn main() { print!(\"{}\", common::FAST) }
+        --- common/src/lib.rs
+        pub const FAST: bool = cfg!(feature = \"fast\");
+        --- windows/Cargo.toml
+        package.name = 'windows'
+        dependencies.common = { path = '../common', features = ['fast'] }
+        --- windows/src/lib.rs
+        ",
+    );
+    for (file, addition) in [
+        ("common/Cargo.toml", "[features]\nfast = []"),
+        (
+            "boj1/Cargo.toml",
+            "[target.'cfg(windows)'.dependencies]\nwindows.path = '../windows'",
+        ),
+    ] {
+        workspace.put(file, workspace.get(file) + addition);
+    }
+    workspace.expect(
+        "bundle 1",
+        2,
+        &["common/Cargo.toml", "`fast`", "some targets"],
+    );
+}
+
+#[test]
+fn only_a_helper_gets_the_dev_dependencies() {
+    let workspace = workspace_of(
+        "--- boj1/src/main.rs
+        fn main() { print!(\"2\") }
+        --- boj1/checker.rs
+        fn main() { tools::accept() }
+        --- tools/Cargo.toml
+        package.name = 'tools'
+        --- tools/src/lib.rs
+        pub fn accept() {}",
+    );
+    let listed = "[dev-dependencies]\ntools.path = '../tools'\nrand = '0.8'";
+    workspace.put("boj1/Cargo.toml", workspace.get("boj1/Cargo.toml") + listed);
+    workspace.sample("1", "", "1");
+    workspace.expect("check 1", 0, &["AC"]);
+    workspace.main("tools::accept();");
+    workspace.expect("check 1", 1, &["CE", "E0433"]);
+}
+
+#[test]
+fn nesting_has_a_limit() {
+    let workspace = Workspace::solving("");
+    let nest = |depth: usize| {
+        let modules = "pub mod m { ".repeat(depth) + "pub const N: u8 = 1;" + &"}".repeat(depth);
+        workspace.put("common/src/lib.rs", modules);
+        workspace.main(&format!(
+            "print!(\"{{}}\", common::{}N);",
+            "m::".repeat(depth)
+        ));
+    };
+    nest(256);
+    workspace.sample("1", "", "1");
+    workspace.expect("check", 0, &["AC"]);
+    nest(10_000);
+    workspace.expect("bundle 1", 2, &["common/src/lib.rs", "256 deep"]);
 }
 
 #[test]

@@ -2,16 +2,21 @@
 //!
 //! A library's modules refer to earlier ones in every way that Rust has. They also change each
 //! other's types from afar, by `impl`s whose loss would not stop the build: a `Drop`, or a method
-//! that hides a trait's.
+//! that hides a trait's. A constant in a pattern is such a thing too. Every module has a `Node` and a
+//! `shared`, so no name alone tells which is meant.
 
 use crate::bundle::{printed_under_cargo, workspace_of};
 
-const SEEDS: u64 = 8;
+const SEEDS: u64 = 10;
 const MODULES: usize = 14;
 
 const ROOT: &str =
     "pub trait Name { fn name(&self) -> u32 { 0 } fn spare(&self) -> &str { \"UNUSED\" } }
-#[macro_use] mod macros { macro_rules! unit { ($name:ident) => { pub struct $name; } } }";
+#[macro_use] mod macros {
+    macro_rules! unit { ($name:ident) => { pub struct $name; } }
+    macro_rules! constant { ($name:ident) => { pub const $name: u8 = 1; } }
+    macro_rules! apply { ($callback:ident $name:ident) => { $callback!($name); } }
+}";
 
 struct Generator {
     state: u64,
@@ -84,9 +89,22 @@ impl Generator {
             }
         };
         let unit = [format!("pub struct T{n};"), format!("unit!(T{n});")];
+        let constant = [
+            format!("pub const C{n}: u8 = 1;"),
+            format!("constant!(C{n});"),
+            format!("apply!(constant C{n});"),
+            format!("mod hidden {{ constant!(C{n}); }} pub use self::hidden::*;"),
+        ];
         format!(
             "{items}
             {}
+            {}
+            pub struct Node;
+            impl Drop for Node {{ fn drop(&mut self) {{ println!(\"node {n}\") }} }}
+            pub mod first{n} {{
+                pub trait First {{ fn first(&self) -> Option<&u32> {{ Some(&{n}) }} }}
+                impl First for Vec<u32> {{}}
+            }}
             impl crate::Name for T{n} {{}}
             pub fn f{n}() -> u32 {{ shared() + 3 * ({value}) }}
             pub fn shared() -> u32 {{ {n} }}
@@ -94,13 +112,14 @@ impl Generator {
             pub trait Ext{n} {{ fn ext{n}(&self) -> u32 {{ f{n}() }} }}
             impl Ext{n} for () {{}}
             #[macro_export] macro_rules! call{n} {{ () => {{ $crate::{path}::f{n}() }} }}\n",
-            unit[self.below(2)]
+            unit[self.below(2)],
+            constant[self.below(4)]
         )
     }
 
     fn reference(&mut self, krate: &str, n: usize) -> Reference {
         let path = format!("{krate}::{}", self.paths[n]);
-        let (items, value) = match self.below(12) {
+        let (items, value) = match self.below(18) {
             0 => (String::new(), format!("{path}::f{n}()")),
             1 => (
                 format!("use {path}::{{shared as _, f{n} as renamed{n}}};"),
@@ -119,6 +138,19 @@ impl Generator {
             6 => (String::new(), format!("{{ use {path}::*; f{n}() }}")),
             7 => (String::new(), format!("{krate}::call{n}!()")),
             8 => (format!("use {krate}::call{n};"), format!("call{n}!()")),
+            9 | 10 => (
+                format!("use {krate}::prelude{n}::*;"),
+                format!("match 2 {{ C{n} => 5, _ => 7 }}"),
+            ),
+            11 => (
+                format!("macro_rules! open {{ ($m:ident) => {{ use {krate}::$m::*; }} }} open!(prelude{n});"),
+                format!("matches!(2, C{n}) as u32"),
+            ),
+            12 => (String::new(), format!("{{ let _node = {path}::Node; 1 }}")),
+            13 => (
+                String::new(),
+                format!("{{ use {path}::first{n}::First as _; *vec![99].first().unwrap() }}"),
+            ),
             _ => (
                 String::new(),
                 format!("{{ use {krate}::Name; {path}::T{n}.name() }}"),
@@ -142,7 +174,7 @@ impl Generator {
         let by_macro = |rule: String, argument: String| {
             format!("macro_rules! add{n} {{ {rule} }} add{n}!({argument});\n")
         };
-        match self.below(7) {
+        match self.below(9) {
             0 => format!("impl {of} {path}::T{n} {body}\n"),
             1 => format!("type Alias{n} = {path}::T{n}; impl {of} Alias{n} {body}\n"),
             2 => format!("mod via{n} {{ use crate::prelude{n}::*; impl {of} T{n} {body} }}\n"),
@@ -155,6 +187,13 @@ impl Generator {
                 format!("($t:ident) => {{ impl {of} {path}::$t {body} }}"),
                 format!("T{n}"),
             ),
+            6 => by_macro(
+                format!(
+                    "() => {{ const _: () = {{ type It = {path}::T{n}; impl {of} It {body} }}; }}"
+                ),
+                String::new(),
+            ),
+            7 => format!("mod other{n} {{ use {path}::T{n} as Node; impl {of} Node {body} }}\n"),
             _ => by_macro(
                 "($item:item) => { $item }".to_owned(),
                 format!("impl {of} {path}::T{n} {body}"),
