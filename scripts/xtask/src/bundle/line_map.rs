@@ -169,12 +169,6 @@ impl LineMap {
         let width = text.len() - rest.len();
         Some(format!("{own_line:>width$}{rest}"))
     }
-
-    /// Whether rustc quotes a line that was put together from several, and so is hard to read.
-    pub fn quotes_joined_line(&self, diagnostics: &str) -> bool {
-        let mut quoted = diagnostics.lines().filter_map(quoted_line);
-        quoted.any(|(line, _)| self.origin_of_line(line).is_none())
-    }
 }
 
 /// Splits a line such as `12 | let x = 1;` after its number.
@@ -272,8 +266,6 @@ mod tests {
     fn quoted_lines_are_renumbered_in_place() {
         let translated = map().translate_diagnostics("  --> Main.rs:13:2\n   |\n13 | x\n");
         assert_eq!(translated, "  --> lib.rs:5:2\n   |\n 5 | x\n");
-        assert!(map().quotes_joined_line("12 | x"));
-        assert!(!map().quotes_joined_line("10 | x"));
     }
 
     #[test]
