@@ -64,6 +64,8 @@ pub enum Layout {
 pub struct Listing {
     pub text: String,
     pub lines: LineMap,
+    /// The size in bytes of all the files that it was chosen from.
+    pub source_size: usize,
 }
 
 /// The fault is in the user's Rust, as opposed to the command failing.
@@ -87,7 +89,11 @@ pub fn bundle(request: &Request, inputs: &mut Inputs) -> Result<Result<Listing, 
         // Given that file alone, rustc explains the fault better than a lexer could.
         Err(Fault::Malformed { shown, text }) => {
             let lines = LineMap::of_one_file(shown);
-            return Ok(Ok(Listing { text, lines }));
+            return Ok(Ok(Listing {
+                source_size: text.len(),
+                text,
+                lines,
+            }));
         }
     };
     let index = Index::new(&program);

@@ -8,6 +8,13 @@ use std::path::Path;
 /// A feature that this compiler has, but does not allow yet.
 const UNSTABLE_FEATURE: &str = "E0658";
 
+/// Unknown names, mismatched types and the borrow checker. The bundler keeps whatever the solution
+/// names, so there these are the user's own mistakes.
+const EVERYDAY_MISTAKES: [&str; 14] = [
+    "E0061", "E0308", "E0382", "E0384", "E0412", "E0425", "E0433", "E0499", "E0502", "E0505",
+    "E0506", "E0596", "E0597", "E0599",
+];
+
 /// Why a program does not compile.
 #[derive(Debug)]
 pub struct BuildError {
@@ -47,6 +54,17 @@ pub struct Failure {
 impl Failure {
     pub fn to_error(&self) -> BuildError {
         self.describe(&Vec::from_iter(&self.errors))
+    }
+
+    /// Whether more library code could not make it compile.
+    pub fn has_everyday_mistake(&self, main: &Location) -> bool {
+        self.errors.iter().any(|error| {
+            let is_everyday = error
+                .code()
+                .is_some_and(|code| EVERYDAY_MISTAKES.contains(&code));
+            let is_own = |place: String| place.starts_with(&format!("{main}:"));
+            is_everyday && self.place(error).is_some_and(is_own)
+        })
     }
 
     /// Leaves out the errors in library code that the program may not use: those that are neither
@@ -131,14 +149,17 @@ impl Diagnostic {
         self.code.is_some() || !self.spans.is_empty()
     }
 
+    fn code(&self) -> Option<&str> {
+        self.code.as_ref().map(|code| &*code.code)
+    }
+
     fn span(&self) -> Option<&Span> {
         let mut spans = self.spans.iter();
         spans.find(|span| span.is_primary && span.file_name == FILE_NAME)
     }
 
     fn need(&self, source: &str) -> Option<Need> {
-        let code = self.code.as_ref().map(|code| &*code.code);
-        match code {
+        match self.code() {
             None | Some(UNSTABLE_FEATURE) if self.span()?.is_chained_let(source)? => {
                 Some(Need::LetChains)
             }

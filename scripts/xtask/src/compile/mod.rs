@@ -26,6 +26,9 @@ use std::sync::Mutex;
 use tempfile::TempPath;
 
 const SUBMISSION: &str = "submission";
+/// Up to this many bytes of source, even a typo gets a second try, where rustc can suggest a name
+/// that was left out. A larger library would add seconds to every typo.
+const QUICK_TO_COMPILE: usize = 256 * 1024;
 
 /// What to build.
 pub struct Recipe {
@@ -230,7 +233,7 @@ impl<'a> Builder<'a> {
         Ok(cached.stamp.compiler == self.compiler.version()?)
     }
 
-    /// A macro can hide what it needs from the bundler. So after a compile error, this tries once
+    /// The bundler can miss what only inference needs. So after a compile error, this tries once
     /// more with the whole of each library.
     fn bundle_and_compile(
         &self,
@@ -248,6 +251,11 @@ impl<'a> Builder<'a> {
             return Ok(Ok((listing, Keep::Needed)));
         };
         let first = Failure { listing, errors };
+        if first.listing.source_size > QUICK_TO_COMPILE
+            && first.has_everyday_mistake(&recipe.source.main)
+        {
+            return Ok(Err(first.to_error()));
+        }
 
         // Most often the fault is the user's, so this try has a layout that rustc can quote.
         let mut readable = |keep| {

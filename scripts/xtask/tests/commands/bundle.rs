@@ -353,6 +353,20 @@ fn a_typo_is_reported_rather_than_the_faults_of_an_unused_module() {
     }
 }
 
+#[test]
+fn a_typo_does_not_wait_for_all_of_a_large_library() {
+    let workspace = Workspace::solving("");
+    let numbers = "1, ".repeat(100_000);
+    let large = format!("pub fn one() {{}} pub static UNUSED: &[u8] = &[{numbers}];");
+    workspace.put("common/src/lib.rs", large);
+    for typo in ["common::one(); one();", "common::one(); common::oen();"] {
+        workspace.main(typo);
+        workspace.expect("bundle 1", 1, &["boj1/src/main.rs:2"]);
+        let last_compiled = workspace.get("target/judge/boj1/submission/Main.rs");
+        assert!(!last_compiled.contains("UNUSED"));
+    }
+}
+
 /// `imports` gives the lines by which a module gets at those before it.
 fn a_long_library_works(modules: usize, imports: fn(usize) -> String) {
     let last = modules - 1;

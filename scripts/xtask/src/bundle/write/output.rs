@@ -63,6 +63,7 @@ impl<'a> Output<'a> {
         Listing {
             text: self.text,
             lines: self.lines,
+            source_size: self.syntax.texts.iter().map(String::len).sum(),
         }
     }
 
