@@ -67,7 +67,7 @@ pub fn standard_output() -> Output {
         assert!(unsafe { atexit(send_at_exit) } == 0);
         || stop_on_error(standard_output().send(&[]))
     });
-    let nested = HOLDS_LOCK.with(|holds| holds.replace(true));
+    let nested = HOLDS_LOCK.replace(true);
     while !nested && LOCKED.swap(true, Acquire) {
         std::thread::yield_now();
     }
@@ -77,7 +77,7 @@ pub fn standard_output() -> Output {
 impl Drop for Output {
     #[inline]
     fn drop(&mut self) {
-        HOLDS_LOCK.with(|holds| holds.set(self.nested));
+        HOLDS_LOCK.set(self.nested);
         LOCKED.store(self.nested, Release);
     }
 }

@@ -76,11 +76,9 @@ fn space_bits(window: &[u8; 64]) -> u64 {
     }
     let mut bits = 0;
     for i in 0..8 {
+        let eight = u64::from_le_bytes(*flags[8 * i..].first_chunk().unwrap());
         // The product has the eight flags side by side in its top byte.
-        bits |= u64::from_le_bytes(*flags[8 * i..].first_chunk().unwrap())
-            .wrapping_mul(0x0102_0408_1020_4080)
-            >> 56
-            << (8 * i);
+        bits |= eight.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * i);
     }
     bits
 }

@@ -168,20 +168,16 @@ impl<R: Read> Buffer<R> {
     /// Fails, saying that `span` does not hold what was `expected`.
     #[cold]
     pub fn reject(&self, span: Range<usize>, expected: &str) -> ! {
-        let found = &self.bytes[span.clone()];
-        if found.is_empty() {
-            self.stop(
-                self.status,
-                span.start,
-                &format_args!("expected {expected}, found the end of the input"),
-            );
+        let mut found = String::from("the end of the input");
+        if !span.is_empty() {
+            let shown = &self.bytes[span.start..][..span.len().min(40)];
+            let more = if span.len() > 40 { "..." } else { "" };
+            found = format!("{:?}{more}", &*String::from_utf8_lossy(shown));
         }
-        let shown = String::from_utf8_lossy(&found[..found.len().min(40)]);
-        let more = if found.len() > 40 { "..." } else { "" };
         self.stop(
             self.status,
             span.start,
-            &format_args!("expected {expected}, found {:?}{more}", &*shown),
+            &format_args!("expected {expected}, found {found}"),
         )
     }
 

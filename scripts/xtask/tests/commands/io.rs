@@ -309,3 +309,28 @@ fn the_code_for_other_processors_reads_numbers_and_lines() {
     workspace.sample("1", &format!("20000\n{text}"), &text);
     workspace.expect("check 1", 0, &["1 of 1"]);
 }
+
+#[test]
+fn a_printer_with_its_own_writer_may_stand_beside_stds_println() {
+    let workspace = Workspace::solving(
+        r#"let mut text = Vec::new();
+        common::Printer::new(&mut text).print((1, 2));
+        println!("{}", String::from_utf8(text).unwrap());"#,
+    );
+    workspace.sample("1", "", "1 2\n");
+    workspace.expect("check 1", 0, &["1 of 1"]);
+}
+
+#[test]
+fn a_thread_that_holds_stds_lock_blocks_nobody() {
+    let workspace = buffered(
+        r#"let _lock = std::io::stdout().lock();
+        common::with_large_stack(|| {
+            println!("first");
+            out.println(input.token());
+            std::process::exit(0)
+        })"#,
+    );
+    workspace.sample("1", "second\n", "first\nsecond\n");
+    workspace.expect("check 1", 0, &["1 of 1"]);
+}
