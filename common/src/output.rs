@@ -1,7 +1,7 @@
 //! The one standard output, which `Printer::stdout` and the buffered macros share.
 //!
-//! A lock for each number would halve the printer's speed, and a lock for the printer's whole life
-//! would stop other threads from printing. So the printer takes none. It only appends to its
+//! A lock for each number would slow the printer down a lot, and a lock for the printer's whole
+//! life would stop other threads from printing. So the printer takes none. It only appends to its
 //! buffer, and publishes how far it has got. Everything else happens under a lock.
 //!
 //! Before a macro adds to `text`, it moves the printer's fresh bytes there. So the pending output
@@ -16,7 +16,7 @@
 //! It is sent when either part is full, when the printer is flushed or dropped, before a scanner
 //! reads, and when the program exits.
 //!
-//! std's lock on standard output is not used. It made `println!` a third slower, and a solution
+//! std's lock on standard output is not used. It makes `println!` a third slower, and a solution
 //! that held it would block the scanner on every other thread.
 
 use std::cell::Cell;

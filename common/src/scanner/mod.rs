@@ -5,9 +5,9 @@
 //! behind it. Reading an integer is then a load and a range check:
 //!
 //! ```text
-//! input       1 2 _ - 7 _ _ a b _ 4 5     `_` is a space, and 45 may be unfinished
-//! ends        ^   ^     ^       ^         the batch's start, then the byte after each token
-//! integers    12    -7      NOT_PLAIN
+//! input       _ 1 2 _ - 7 _ _ a b _ 4 5     `_` is a space, and 45 may be unfinished
+//! ends        ^     ^     ^       ^         the byte before the batch, then after each token
+//! integers      12    -7      NOT_PLAIN
 //! ```
 //!
 //! `buffer` holds the bytes, `batch` fills the batch, and `readable` makes values of tokens.

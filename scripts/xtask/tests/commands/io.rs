@@ -334,3 +334,14 @@ fn a_thread_that_holds_stds_lock_blocks_nobody() {
     workspace.sample("1", "second\n", "first\nsecond\n");
     workspace.expect("check 1", 0, &["1 of 1"]);
 }
+
+#[test]
+#[ignore = "needs Rust 1.85"]
+fn the_buffer_builds_in_edition_2024() {
+    let workspace =
+        buffered(r#"out.print(input.read::<f64>()); println!("!"); std::process::exit(0)"#);
+    let manifest = workspace.get("boj1/Cargo.toml");
+    workspace.put("boj1/Cargo.toml", manifest.replace("2021", "2024"));
+    workspace.sample("1", "0.5\n", "0.5!\n");
+    workspace.expect("check 1", 0, &["1 of 1"]);
+}
