@@ -64,10 +64,12 @@ impl Expansion {
         let Some(name) = item.target() else {
             return Vec::new();
         };
-        let mut reached = match item.path.len() {
-            1 => index.macros_at(name, site),
-            _ => index.macros(name),
-        };
+        // Many modules have an `impl_ops!` of their own, which hides all the others.
+        let mut reached = index.macros_above(name, site);
+        let is_conditional = |&above: &ItemId| syntax.attribute(above, "cfg").is_some();
+        if item.path.len() > 1 || reached.iter().all(is_conditional) {
+            reached = index.macros(name);
+        }
         if reached.is_empty() && index.program.stands_in_module(site) {
             reached.extend(&index.made_macros);
         }

@@ -59,7 +59,9 @@ impl<'a> Index<'a> {
             if item.kind == ItemKind::Macro {
                 self.made_macros.push(id);
             }
-            return;
+            if item.kind != ItemKind::Import || !self.is_foreign_import(id) {
+                return;
+            }
         }
         if item.target().is_some() {
             self.imports.entry(name).or_default().push(id);
@@ -92,10 +94,20 @@ impl<'a> Index<'a> {
     }
 
     /// What has the name in the innermost scope that has it, from `place` out to its module.
-    pub fn around(&self, place: ItemId, name: Symbol) -> &[ItemId] {
-        let mut scopes = self.program.syntax.scopes_of(place).into_iter();
-        let found = scopes.find_map(|scope| self.by_scope.get(&(scope, name)));
-        found.map_or(&[], Vec::as_slice)
+    pub fn around(&self, place: ItemId, name: Symbol) -> Vec<ItemId> {
+        let syntax = &self.program.syntax;
+        for scope in syntax.scopes_of(place) {
+            let mut found = self
+                .by_scope
+                .get(&(scope, name))
+                .cloned()
+                .unwrap_or_default();
+            found.retain(|&item| syntax.shares_block(item, place));
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
     }
 
     pub fn is_foreign_import(&self, import: ItemId) -> bool {
@@ -106,8 +118,8 @@ impl<'a> Index<'a> {
     /// Whether a path that starts with this name may lead to std or to a registry's crate, also by
     /// way of an import, as `fmt::Write` does.
     pub fn leads_out(&self, start: Symbol, place: ItemId) -> bool {
-        let imports = self.around(place, start).iter();
-        let earlier = imports.filter_map(|&import| self.program.item(import).path.first());
+        let imports = self.around(place, start).into_iter();
+        let earlier = imports.filter_map(|import| self.program.item(import).path.first());
         let externs = &self.program.crates[self.program.crate_of(place)].externs;
         earlier.chain([&start]).any(|name| {
             matches!(self.program.syntax.name(*name), "std" | "core" | "alloc")
@@ -122,22 +134,5 @@ impl<'a> Index<'a> {
         let mut found = self.named(name);
         found.retain(|&item| self.program.kind(item) == ItemKind::Macro);
         found
-    }
-
-    /// The macros that a bare name can mean at `place`. Many modules have an `impl_ops!` of their
-    /// own, which hides all the others.
-    pub fn macros_at(&self, name: Symbol, place: ItemId) -> Vec<ItemId> {
-        let program = self.program;
-        let mut own = self.around(place, name).to_vec();
-        own.retain(|&item| {
-            let is_earlier = program.item(item).keyword < program.item(place).keyword;
-            program.kind(item) == ItemKind::Macro && is_earlier
-        });
-        let is_certain = |&item: &ItemId| program.syntax.attribute(item, "cfg").is_none();
-        if own.iter().any(is_certain) {
-            own
-        } else {
-            self.macros(name)
-        }
     }
 }

@@ -4,12 +4,15 @@
 use super::choose::Choice;
 use super::expansion::Expansions;
 use super::index::Index;
+use super::macro_origin::MacroOrigin;
+use super::program::SOLUTION;
 use anyhow::{bail, Result};
-use xtask_syntax::{ItemId, ItemKind, Usage};
+use xtask_syntax::{ItemId, ItemKind, Mention, Symbol, TokenId, TokenKind};
 
 /// What `common` calls the one way to the buffer, and the macros that it renames to std's names.
 const BUFFER: &str = "standard_output";
 const BUFFERED_MACROS: [&str; 2] = ["buffered_print", "buffered_println"];
+const STD_MACROS: [&str; 2] = ["print", "println"];
 
 pub struct Outputs<'a> {
     pub index: &'a Index<'a>,
@@ -36,27 +39,32 @@ impl Outputs<'_> {
         if !self.has_buffer(needed) {
             return Ok(());
         }
-        let Some(Print { call, site }) = self.first_print(Destination::Std, kept) else {
+        let Some(Print { site, .. }) = self.first_print(Destination::Std, kept) else {
             return Ok(());
         };
         // An unused import keeps the buffer too.
         if self.first_print(Destination::Buffer, needed).is_none() && !self.makes_printer(needed) {
             return Ok(());
         }
+        bail!(self.advice(site))
+    }
+
+    fn advice(&self, site: ItemId) -> String {
         let program = self.index.program;
         let place = program.location(program.item(site).keyword);
-        let name = program
-            .syntax
-            .name(program.item(call).path[program.item(call).path.len() - 1]);
-        let common = match program.crates[program.crate_of(site)].name.as_str() {
-            "common" => "crate",
-            _ => "common",
-        };
-        bail!(
-            "{place}: this calls std's `{name}!`, and the program also prints through common's \
-             buffer, so the lines could come out in the wrong order. Add this line to that module, \
-             and write no `std::` before the macro:\n    use {common}::buffered::{{print, println}};"
-        )
+        let krate = program.crate_of(site);
+        let is_in_common = program.crates[krate].name == "common";
+        let common = if is_in_common { "crate" } else { "common" };
+        let mut advice = format!(
+            "{place}: this calls std's `print!` or `println!`, and the program also prints through \
+             common's buffer. The lines could come out in the wrong order. Add this import to that \
+             module, and write no `std::` before the macro:\n    use {common}::buffered::{{print, println}};"
+        );
+        if krate != SOLUTION && !is_in_common {
+            advice += "\nThat library must then depend on common. If you cannot edit it, print with \
+                       `Printer::new(std::io::stdout())` and no buffered macros, and keep the order yourself.";
+        }
+        advice
     }
 
     fn has_buffer(&self, choice: &Choice) -> bool {
@@ -73,17 +81,18 @@ impl Outputs<'_> {
 
     /// Whether kept code has a `Printer::stdout`, under any name for the printer.
     fn makes_printer(&self, choice: &Choice) -> bool {
-        let syntax = &self.index.program.syntax;
-        let kept = self
-            .index
-            .program
-            .all_items()
-            .filter(|&item| choice.has(item));
+        let program = self.index.program;
+        let syntax = &program.syntax;
+        let may_be_printer = |at: TokenId| {
+            let mut types = self.index.named(syntax.tokens[at].symbol).into_iter();
+            let is_printer =
+                |item| self.is_named(item, &["Printer"]) || program.kind(item) == ItemKind::Alias;
+            syntax.kind(at) != TokenKind::Name || types.any(is_printer)
+        };
+        let kept = program.all_items().filter(|&item| choice.has(item));
         let mut mentions = kept.flat_map(|item| syntax.mentions(item));
-        mentions.any(|mention| {
-            let at = mention.at;
-            let is_method = mention.usage == Usage::Member && syntax.is(at - 1, "::");
-            is_method && syntax.is(at, "stdout") && !syntax.is(at - 2, "io")
+        mentions.any(|Mention { at, .. }| {
+            syntax.is(at, "stdout") && syntax.is(at - 1, "::") && may_be_printer(at - 2)
         })
     }
 
@@ -100,43 +109,38 @@ impl Outputs<'_> {
         None
     }
 
-    /// `None` if it is no call of either kind of macro.
-    fn destination(&self, print: Print) -> Option<Destination> {
+    /// `None` if it is no call of either kind of macro, in the judge's build.
+    fn destination(&self, Print { call, site }: Print) -> Option<Destination> {
         let program = self.index.program;
-        let syntax = &program.syntax;
-        let call = program.item(print.call);
-        let name = call.target().filter(|_| call.kind == ItemKind::Call)?;
-        let has_stds_name = matches!(syntax.name(name), "print" | "println");
-        if has_stds_name && self.is_stds(print) {
-            return Some(Destination::Std);
+        let item = program.item(call);
+        let name = item.target().filter(|_| item.kind == ItemKind::Call)?;
+        let is_buffered = |definition: ItemId| self.is_named(definition, &BUFFERED_MACROS);
+        let is_stds_name = |name: Symbol| STD_MACROS.contains(&program.syntax.name(name));
+        let is_inside_buffered = program.syntax.macro_around(call).is_some_and(is_buffered);
+        if is_inside_buffered
+            || program.is_off_on_the_judge(call)
+            || program.is_off_on_the_judge(site)
+        {
+            return None;
         }
-        let is_buffered = |item: ItemId| {
-            let name = program.item(item).name;
-            name.is_some_and(|name| BUFFERED_MACROS.contains(&syntax.name(name)))
+        let origin = match item.path[..] {
+            [_] => self.index.macro_origin(name, call, site),
+            _ if self.index.leads_out(item.path[0], site) => MacroOrigin::Std(name),
+            _ => MacroOrigin::Imported,
         };
-        let is_inside_them = syntax.macro_around(print.call).is_some_and(is_buffered);
-        let mut macros = self.index.macros_at(name, print.site).into_iter();
-        (macros.any(is_buffered) && !is_inside_them).then_some(Destination::Buffer)
+        match origin {
+            MacroOrigin::Above => None,
+            MacroOrigin::Std(original) => is_stds_name(original).then_some(Destination::Std),
+            // To rustc it is ambiguous, and the same import mends that.
+            MacroOrigin::Glob if is_stds_name(name) => Some(Destination::Std),
+            _ => (self.index.macros(name).into_iter().any(is_buffered))
+                .then_some(Destination::Buffer),
+        }
     }
 
-    fn is_stds(&self, Print { call, site }: Print) -> bool {
-        let program = self.index.program;
-        let [name] = program.item(call).path[..] else {
-            return self.index.leads_out(program.item(call).path[0], site);
-        };
-        // The rules of a macro see the imports of the place where it is called.
-        let mut nearby = self.index.around(site, name).to_vec();
-        let in_rules = self.index.around(call, name).iter();
-        nearby.extend(in_rules.filter(|&&item| program.syntax.is_in_macro(item)));
-        let is_imported = nearby.iter().any(|&item| match program.kind(item) {
-            ItemKind::Import => !self.index.is_foreign_import(item),
-            kind => kind == ItemKind::Macro,
-        });
-        let sources = &program.crates[program.crate_of(site)].macro_sources;
-        let is_users_own = self.index.macros(name).into_iter().any(|item| {
-            let is_linked = sources.contains(&program.crate_of(item));
-            program.item(item).name == Some(name) && (is_linked || program.sees_macro(site, item))
-        });
-        !is_imported && !is_users_own
+    fn is_named(&self, item: ItemId, names: &[&str]) -> bool {
+        let syntax = &self.index.program.syntax;
+        let name = syntax.items[item].name;
+        name.is_some_and(|name| names.contains(&syntax.name(name)))
     }
 }

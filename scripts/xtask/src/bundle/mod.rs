@@ -16,6 +16,7 @@ mod expansion;
 mod index;
 mod inputs;
 mod line_map;
+mod macro_origin;
 mod mixed_output;
 mod program;
 mod read;

@@ -32,8 +32,14 @@ pub struct Crate {
     pub features: Vec<String>,
     /// The crates that its paths can start with.
     pub externs: BTreeMap<Symbol, Extern>,
-    /// Those that it has a `#[macro_use] extern crate` for.
-    pub macro_sources: Vec<CrateId>,
+    pub macro_links: Vec<MacroLink>,
+}
+
+/// A `#[macro_use] extern crate`.
+pub struct MacroLink {
+    pub source: CrateId,
+    /// The names in `#[macro_use(a, b)]`.
+    pub only: Vec<Symbol>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -83,10 +89,36 @@ impl Program {
         format!("{}:{line}", self.source_of(at).shown)
     }
 
-    /// Whether a `macro_rules!` may be in scope at `place` with no import.
-    pub fn sees_macro(&self, place: ItemId, definition: ItemId) -> bool {
-        let scope = self.macro_scope(definition);
-        self.syntax.ancestors(place).any(|outer| outer == scope)
+    /// Whether code at `viewer` may use the item.
+    pub fn is_visible(&self, item: ItemId, viewer: ItemId) -> bool {
+        let scope = self.syntax.scope_of(item);
+        !self.item(item).is_private
+            || self
+                .syntax
+                .ancestors(viewer)
+                .any(|outer| Some(outer) == scope)
+    }
+
+    /// Whether a `cfg` on it or around it keeps it out of the judge's build.
+    pub fn is_off_on_the_judge(&self, item: ItemId) -> bool {
+        let syntax = &self.syntax;
+        let features = &self.crates[self.crate_of(item)].features;
+        let route = [item].into_iter().chain(syntax.ancestors(item));
+        route
+            .flat_map(|step| syntax.attributes(step))
+            .any(|attribute| {
+                let condition = attribute.arguments.start;
+                attribute.name == "cfg"
+                    && syntax.holds_in(condition, features, Some(false)) == Some(false)
+            })
+    }
+
+    /// These compare as the items' places would if the crate were one file.
+    pub fn place_in_crate(&self, item: ItemId) -> Vec<TokenId> {
+        let route = [item].into_iter().chain(self.syntax.ancestors(item));
+        let mut place: Vec<TokenId> = route.map(|step| self.item(step).keyword).collect();
+        place.reverse();
+        place
     }
 
     /// The outermost module where a macro that is defined here can be called with no import.

@@ -103,10 +103,21 @@ impl Syntax {
     /// Whether the condition that starts here holds. `None` if that depends on the target or the
     /// profile.
     pub fn holds(&self, at: TokenId, features: &[String]) -> Option<bool> {
+        self.holds_in(at, features, None)
+    }
+
+    /// The same, where it may be known whether there are debug assertions.
+    pub fn holds_in(
+        &self,
+        at: TokenId,
+        features: &[String],
+        is_debug: Option<bool>,
+    ) -> Option<bool> {
         let name = self.text(at);
         if !self.is(at + 1, "(") {
             return match name {
                 "test" | "doc" | "doctest" => Some(false),
+                "debug_assertions" => is_debug,
                 "feature" => Some(features.contains(&literal::value(self.text(at + 2))?)),
                 _ => None,
             };
@@ -115,7 +126,7 @@ impl Syntax {
         let mut next = at + 2;
         while !self.is_end(next) {
             if matches!(self.text(next - 1), "(" | ",") {
-                operands.push(self.holds(next, features));
+                operands.push(self.holds_in(next, features, is_debug));
             }
             next = self.after(next);
         }
@@ -135,13 +146,9 @@ impl Syntax {
 
     /// Whether this token is part of the condition in a `cfg(...)`, `cfg_attr(...)` or `cfg!(...)`.
     fn is_in_condition(&self, at: TokenId) -> bool {
-        let mut open = at - 1;
-        while !matches!(self.kind(open), TokenKind::Open | TokenKind::Edge) {
-            open = self.tokens[open].partner - 1;
-        }
-        if self.kind(open) == TokenKind::Edge {
+        let Some(open) = self.bracket_around(at) else {
             return false;
-        }
+        };
         match self.text(open - 1) {
             "cfg" | "cfg_attr" => true,
             "!" => self.is(open - 2, "cfg"),

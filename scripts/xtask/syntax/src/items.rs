@@ -106,6 +106,28 @@ impl Syntax {
         scopes
     }
 
+    /// Whether `place` is within the block of a function that `item` stands in, if there is one.
+    pub fn shares_block(&self, item: ItemId, place: ItemId) -> bool {
+        let scope = self.scope_of(item);
+        if scope.map(|scope| self.items[scope].kind) != Some(ItemKind::Value) {
+            return true;
+        }
+        let uses = self
+            .ancestors(item)
+            .take_while(|&outer| Some(outer) != scope);
+        let statement = &self.items[uses.last().unwrap_or(item)];
+        let block = self.bracket_around(statement.tokens.start);
+        block.is_some_and(|open| self.inside(open).contains(&self.items[place].keyword))
+    }
+
+    /// The imports and globs that stand directly in it.
+    pub fn imports_of(&self, scope: ItemId) -> Vec<ItemId> {
+        let is_use = |item: &ItemId| self.items[*item].kind == ItemKind::Use;
+        let uses = self.items[scope].children.iter().copied().filter(is_use);
+        let branches = uses.flat_map(|tree| self.descendants(tree));
+        branches.filter(|branch| !is_use(branch)).collect()
+    }
+
     /// The module that it stands in. For a crate's root, that is the root itself.
     pub fn module_of(&self, item: ItemId) -> ItemId {
         self.scopes_of(item).pop().unwrap_or(item)

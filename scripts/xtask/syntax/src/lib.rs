@@ -3,7 +3,7 @@
 //!
 //! ```text
 //! pub fn area(r: f64) -> f64 { use std::f64::consts::PI; PI * square!(r) }
-//! '--------------------------------- Function ---------------------------'
+//! '---------------------------------- Value -----------------------------'
 //!                              '--------- Use ---------'      '-- Call -'
 //! ```
 //!
@@ -120,6 +120,15 @@ impl Syntax {
     /// What lies between an opening bracket and its partner.
     pub fn inside(&self, open: TokenId) -> Range<TokenId> {
         open + 1..self.tokens[open].partner
+    }
+
+    /// The opening bracket around a token. `None` at the top level of a file.
+    pub fn bracket_around(&self, at: TokenId) -> Option<TokenId> {
+        let mut open = at - 1;
+        while !matches!(self.kind(open), TokenKind::Open | TokenKind::Edge) {
+            open = self.tokens[open].partner - 1;
+        }
+        (self.kind(open) == TokenKind::Open).then_some(open)
     }
 
     pub fn kind(&self, at: TokenId) -> TokenKind {

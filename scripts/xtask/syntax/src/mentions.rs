@@ -45,20 +45,34 @@ impl Syntax {
 
     fn usages(&self, at: TokenId, is_import: bool) -> &'static [Usage] {
         use Usage::*;
-        // `0..name` is a range, and `0.name` a method.
-        let follows_dot = self.is(at - 1, ".") && !self.is(at - 2, ".");
-        let is_in_std = self.is(at - 1, "::") && self.is(at - 2, "std");
-        match (self.text(at - 1), self.text(at + 1)) {
-            _ if is_in_std => &[],
-            (_, "::") if !follows_dot && !self.is(at + 2, "<") => &[Prefix],
-            _ if is_import => &[Plain, Prefix, Call],
-            (_, "!") if self.kind(at + 2) == TokenKind::Open => &[Call],
-            _ if self.tokens[at].context == Context::Arguments => &[Plain, Prefix, Member],
-            _ if follows_dot => &[Member],
-            ("fn", _) => &[Member],
-            ("mod", _) => &[],
-            ("::" | "const", _) => &[Plain, Member],
-            _ => &[Plain],
+        let (before, after) = (self.text(at - 1), self.text(at + 1));
+        // `a.name` has a member, but `a..name` is a range.
+        let follows_dot = before == "." && !self.is(at - 2, ".");
+        let is_module_of_std = before == "::" && self.is(at - 2, "std");
+        // `name::a`, as opposed to `name::<T>`.
+        let is_prefix = after == "::" && !self.is(at + 2, "<") && !follows_dot;
+        let is_call = after == "!" && self.kind(at + 2) == TokenKind::Open;
+        // A macro can put an argument anywhere.
+        let is_argument = self.tokens[at].context == Context::Arguments;
+
+        if is_module_of_std {
+            &[]
+        } else if is_prefix {
+            &[Prefix]
+        } else if is_import {
+            &[Plain, Prefix, Call]
+        } else if is_call {
+            &[Call]
+        } else if is_argument {
+            &[Plain, Prefix, Member]
+        } else {
+            match before {
+                "mod" => &[],
+                "fn" => &[Member],
+                "." if follows_dot => &[Member],
+                "::" | "const" => &[Plain, Member],
+                _ => &[Plain],
+            }
         }
     }
 

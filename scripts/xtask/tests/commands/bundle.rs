@@ -81,7 +81,7 @@ macro_rules! layouts {
 
 layouts!(files exports impls macros macro_clashes attributes strings own_modules extern_crate self_import privacy generated);
 layouts!(renamed_package lib_path many_crates features hidden_impls idle_impls methods tokens made_items write_macro shadows facade);
-layouts!(patterns namesakes renamed_traits distant_crates spacing);
+layouts!(patterns namesakes renamed_traits distant_crates spacing std_namesakes linked_macros);
 
 #[test]
 fn a_name_that_cannot_be_seen_brings_all_of_common() {

@@ -46,6 +46,31 @@ fn stds_macros_are_found_wherever_the_import_does_not_reach() {
 }
 
 #[test]
+fn what_only_looks_like_the_import_does_not_count() {
+    for (before, inside, after) in [
+        ("mod m { pub fn println() {} } use m::println;", "", ""),
+        ("", "{ use common::buffered::println; }", ""),
+        (
+            "#[cfg(debug_assertions)] use common::buffered::println;",
+            "",
+            "",
+        ),
+        (
+            "#[cfg(debug_assertions)] macro_rules! println { ($x:expr) => {} }",
+            "",
+            "",
+        ),
+        ("", "", "macro_rules! println { ($x:expr) => {} }"),
+        ("use std::print as println;", "", ""),
+        ("use common::buffered::*;", "", ""),
+    ] {
+        let main = format!("fn main() {{ {PRINTS_ONE} {inside}\nprintln!(\"2\"); }}");
+        let workspace = with_solution(&format!("{before} {main} {after}"));
+        workspace.expect("check 1", 2, &["boj1/src/main.rs:2", IMPORT]);
+    }
+}
+
+#[test]
 fn library_code_counts_only_if_it_is_submitted() {
     let workspace = with_solution(&format!("fn main() {{ {PRINTS_ONE} common::two(); }}"));
     add_to_common(&workspace, "pub fn two() { println!(\"2\") }");
@@ -77,6 +102,8 @@ fn a_program_without_the_mixture_is_left_alone() {
         format!("{IMPORT} mod inner {{ pub fn f() {{ println!(\"1\\n2\") }} }} fn main() {{ inner::f() }}"),
         format!("fn main() {{ {PRINTS_ONE} macro_rules! println {{ ($x:expr) => {{ out.println($x) }} }} println!(2); }}"),
         format!("fn main() {{ {PRINTS_ONE} common::buffered::println!(\"2\"); }} #[test] fn t() {{ println!() }}"),
+        format!("fn main() {{ {PRINTS_ONE} #[cfg(debug_assertions)] println!(); out.println(2); }}"),
+        "use common::Printer; struct Own; impl Own { fn stdout() {} } fn main() { Own::stdout(); println!(\"1\n2\"); }".to_owned(),
         format!("macro_rules! idle {{ () => {{ println!() }} }} fn main() {{ {PRINTS_ONE} out.println(2); }}"),
     ] {
         with_solution(&solution).expect("check 1", 0, &["AC"]);

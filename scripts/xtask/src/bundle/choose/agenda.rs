@@ -85,7 +85,10 @@ impl Fact {
             Self::HasCode(module) => (module, 1),
             Self::Reachable(module) => (module, 2),
             Self::InGlob(name) => (name.index(), 3),
-            Self::Occurs(name, usage) => (name.index(), 4 + usage as usize),
+            Self::Occurs(name, Usage::Plain) => (name.index(), 4),
+            Self::Occurs(name, Usage::Prefix) => (name.index(), 5),
+            Self::Occurs(name, Usage::Call) => (name.index(), 6),
+            Self::Occurs(name, Usage::Member) => (name.index(), 7),
         };
         8 * subject + kind
     }

@@ -71,48 +71,65 @@ impl<'a> Catalog<'a> {
 
     /// Whether what an import or a glob names may be std's, even if its path starts in a library.
     pub fn may_import_foreign(&self, import: ItemId) -> bool {
-        let item = &self.syntax.items[import];
-        let Some(target) = item
-            .target()
-            .filter(|_| !self.index.is_foreign_import(import))
-        else {
+        let path = &self.syntax.items[import].path;
+        match path[..] {
+            _ if self.index.is_foreign_import(import) => true,
+            [.., holder, _] if self.is_type(holder) => false,
+            [.., target] => self.may_be_foreign(target, import),
+            [] => true,
+        }
+    }
+
+    /// Whether a path at `place` may lead to std, or to a registry's crate.
+    pub fn may_lead_out(&self, path: &[Symbol], place: ItemId) -> bool {
+        let [first, rest @ ..] = path else {
             return true;
         };
-        let mut is_defined = self.is_variant(&item.path);
-        for definition in self.definitions(target) {
-            if self.syntax.items[definition].kind != ItemKind::Import {
-                is_defined = true;
-            } else if self.brings_foreign_to(import, definition) {
-                return true;
-            }
-        }
-        !is_defined
+        // Only the first word can come from what the place's own module imports.
+        let outside = self.syntax.module_of(place);
+        let is_in_prelude = rest.is_empty() && self.prelude.contains(first);
+        is_in_prelude
+            || self.index.leads_out(*first, place)
+            || self.may_be_foreign_word(*first, place)
+            || rest
+                .iter()
+                .any(|&word| self.may_be_foreign_word(word, outside))
     }
 
-    fn is_variant(&self, path: &[Symbol]) -> bool {
-        let [.., holder, _] = path else {
+    fn may_be_foreign_word(&self, word: Symbol, viewer: ItemId) -> bool {
+        if matches!(
+            self.syntax.name(word),
+            "crate" | "$crate" | "self" | "super"
+        ) {
             return false;
-        };
-        let mut definitions = self.definitions(*holder).into_iter();
-        definitions.any(|item| self.syntax.items[item].kind == ItemKind::Type)
-    }
-
-    pub fn sees_foreign_glob(&self, place: ItemId) -> bool {
+        }
         let mut globs = self.foreign_globs.iter();
-        globs.any(|&glob| self.is_visible(glob, place))
+        self.may_be_foreign(word, viewer) || globs.any(|&glob| self.may_see(glob, viewer))
     }
 
-    /// Whether `import` takes something from std that a path at `place` could lead to.
-    pub fn brings_foreign_to(&self, place: ItemId, import: ItemId) -> bool {
-        self.is_visible(import, place) && self.index.is_foreign_import(import)
+    /// Whether no library defines the name, or one imports it from std where `viewer` may see that.
+    fn may_be_foreign(&self, name: Symbol, viewer: ItemId) -> bool {
+        let definitions = self.definitions(name).into_iter();
+        let (imports, own): (Vec<ItemId>, Vec<ItemId>) =
+            definitions.partition(|&item| self.syntax.items[item].kind == ItemKind::Import);
+        let is_foreign =
+            |import| self.may_see(import, viewer) && self.index.is_foreign_import(import);
+        own.is_empty() || imports.into_iter().any(is_foreign)
     }
 
-    fn is_visible(&self, import: ItemId, place: ItemId) -> bool {
-        let scope = self.syntax.scope_of(import);
-        !self.syntax.items[import].is_private
-            || self
-                .syntax
-                .ancestors(place)
-                .any(|outer| Some(outer) == scope)
+    /// What a macro's rule imports lands wherever it is called.
+    fn may_see(&self, import: ItemId, viewer: ItemId) -> bool {
+        let program = self.index.program;
+        let scope = self
+            .syntax
+            .scope_of(import)
+            .map(|scope| program.kind(scope));
+        matches!(scope, Some(ItemKind::Rule | ItemKind::Call)) || program.is_visible(import, viewer)
+    }
+
+    fn is_type(&self, name: Symbol) -> bool {
+        let definitions = self.definitions(name);
+        let is_type = |&item: &ItemId| self.syntax.items[item].kind == ItemKind::Type;
+        !definitions.is_empty() && definitions.iter().all(is_type)
     }
 }

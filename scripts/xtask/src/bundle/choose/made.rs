@@ -15,8 +15,8 @@ pub struct Made {
     pub names: Vec<Symbol>,
     /// Those of the traits that it makes. `None` if there is no telling.
     pub methods: Option<Vec<Symbol>>,
-    /// It has a `use`, which can bring in any name.
-    pub has_import: bool,
+    /// Its `use` items, which can bring in any name.
+    pub imports: Vec<ItemId>,
     /// One of its names may stand for any other type.
     pub has_alias: bool,
     /// It is a macro of std or of a registry's crate, such as `compile_error!`, and names nothing.
@@ -31,7 +31,7 @@ impl Made {
         let mut made = Self {
             names: Vec::new(),
             methods: Some(Vec::new()),
-            has_import: false,
+            imports: Vec::new(),
             has_alias: false,
             is_unknown: false,
         };
@@ -61,7 +61,7 @@ impl Made {
             name => self.names.extend(name),
         }
         match item.kind {
-            ItemKind::Use | ItemKind::ExternCrate => self.has_import = true,
+            ItemKind::Use | ItemKind::ExternCrate => self.imports.push(id),
             ItemKind::Alias => self.has_alias = true,
             ItemKind::Trait => self.add_methods(id, arguments, program),
             // A variable between its items can make an item of any words.

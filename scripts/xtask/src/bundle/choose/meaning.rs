@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
     }
 
     fn made_beside(&self, place: ItemId, name: Symbol) -> Vec<ItemId> {
-        let mut found = self.catalog.index.around(place, name).to_vec();
+        let mut found = self.catalog.index.around(place, name);
         found.retain(|&item| self.catalog.syntax.is_in_macro(item));
         found
     }
@@ -175,37 +175,24 @@ impl<'a> Search<'a> {
     }
 
     fn add_all_named(&mut self, path: &[Symbol], place: ItemId) {
-        let Catalog { syntax, index, .. } = *self.catalog;
-        let Some((&name, qualifiers)) = path.split_last() else {
+        let syntax = self.catalog.syntax;
+        let Some(&name) = path.last().filter(|_| syntax.name(path[0]) != "std") else {
+            self.found.may_be_foreign = true;
             return;
         };
-        let mut viewer = self.site_of(place);
-        let mut definitions = self.catalog.definitions(name);
-        if let Some(&start) = qualifiers.first() {
-            if syntax.name(start) == "std" {
-                definitions.clear();
-            }
-            let is_any_module = syntax.is_variable(start) && syntax.name(start) != "$crate";
-            self.found.may_be_foreign |=
-                is_any_module || index.leads_out(start, place) || index.leads_out(start, viewer);
-            // A path does not lead to what its own module imports.
-            viewer = syntax.module_of(viewer);
-        } else if self.catalog.prelude.contains(&name) {
-            self.found.may_be_foreign = true;
+        let mut types = self.catalog.definitions(name);
+        types.retain(|&item| match syntax.items[item].kind {
+            ItemKind::Type | ItemKind::Trait | ItemKind::Alias => true,
             // Half of all macro calls have a `usize` or a `From` among their arguments.
-            definitions.retain(|&item| syntax.items[item].kind != ItemKind::Call);
+            ItemKind::Call => !self.catalog.prelude.contains(&name),
+            _ => false,
+        });
+        self.found.may_be_foreign |= types.is_empty()
+            || self.catalog.index.leads_out(path[0], place)
+            || self.catalog.may_lead_out(path, self.site_of(place));
+        for item in types {
+            self.add_definition(item);
         }
-        let mut is_defined = false;
-        for item in definitions {
-            match syntax.items[item].kind {
-                ItemKind::Type | ItemKind::Trait | ItemKind::Alias | ItemKind::Call => {
-                    is_defined = true;
-                    self.add_definition(item);
-                }
-                _ => self.found.may_be_foreign |= self.catalog.brings_foreign_to(viewer, item),
-            }
-        }
-        self.found.may_be_foreign |= !is_defined || self.catalog.sees_foreign_glob(viewer);
     }
 
     fn add_definition(&mut self, id: ItemId) {
@@ -244,7 +231,10 @@ fn is_modifier(text: &str) -> bool {
 
 /// Whether the tokens may have a type such as `<A as B>::C` or `make!()`.
 fn is_computed(mut tokens: Range<TokenId>, syntax: &Syntax) -> bool {
-    let has_projection =
-        syntax.contains(tokens.clone(), "as") && syntax.contains(tokens.clone(), "<");
-    has_projection || tokens.any(|at| syntax.is(at, "!") && syntax.is_name(at - 1))
+    let has_as = syntax.contains(tokens.clone(), "as");
+    tokens.any(|at| match syntax.text(at) {
+        "::" => has_as && syntax.is(at - 1, ">"),
+        "!" => syntax.is_name(at - 1),
+        _ => false,
+    })
 }

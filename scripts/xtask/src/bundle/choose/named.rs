@@ -126,17 +126,21 @@ impl Chooser<'_> {
     }
 
     fn watch_call(&mut self, call: ItemId) {
+        let module = self.program.syntax.module_of(call);
         let made = &self.catalog.made[&call];
         let mut need = any_occurs(made.names.iter().copied(), AS_ANYTHING);
         need.extend(made.names.iter().map(|&name| Fact::InGlob(name)));
-        if made.is_unknown {
-            need.push(Fact::HasCode(self.program.syntax.module_of(call)));
+        if made.is_unknown || !made.imports.is_empty() {
+            need.push(Fact::HasCode(module));
         }
-        if made.has_import {
-            self.agenda.add(Fact::Kept(call));
-        } else {
-            self.agenda.add_when(vec![need], Fact::Kept(call));
+        if made
+            .imports
+            .iter()
+            .any(|&import| !self.program.item(import).is_private)
+        {
+            need.push(Fact::Reachable(module));
         }
+        self.agenda.add_when(vec![need], Fact::Kept(call));
     }
 }
 

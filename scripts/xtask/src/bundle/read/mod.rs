@@ -5,7 +5,7 @@ mod modules;
 mod packages;
 
 use super::inputs::Inputs;
-use super::program::{Crate, CrateId, Extern, Program, SOLUTION};
+use super::program::{Crate, CrateId, Extern, MacroLink, Program, SOLUTION};
 use packages::{Package, PackageId, PROBLEM};
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -64,7 +64,7 @@ impl Reader<'_> {
             tokens: first_token..self.program.syntax.tokens.len(),
             features,
             externs: BTreeMap::new(),
-            macro_sources: Vec::new(),
+            macro_links: Vec::new(),
         });
         self.read_dependencies(id, package)?;
         for item in self.program.item(root).children.clone() {
@@ -144,8 +144,13 @@ impl Reader<'_> {
             (None, "self") if id != SOLUTION => Extern::Library(id),
             (None, _) => return,
         };
-        if let (Extern::Library(source), Some(_)) = (&target, syntax.attribute(item, "macro_use")) {
-            krate.macro_sources.push(*source);
+        if let (Extern::Library(source), Some(found)) =
+            (&target, syntax.attribute(item, "macro_use"))
+        {
+            krate.macro_links.push(MacroLink {
+                source: *source,
+                only: syntax.paths(found.arguments).concat(),
+            });
         }
         if let Some(name) = declaration.name {
             if !matches!(syntax.name(name), "core" | "std") {

@@ -112,10 +112,7 @@ impl<'a> Links<'a> {
     /// Whether the module has a `pub use` of the crate itself, as a facade of small crates does.
     fn passes_on(&self, module: ItemId, krate: Symbol) -> bool {
         let program = self.program;
-        let children = program.item(module).children.iter();
-        let uses = children.filter(|&&child| program.kind(child) == ItemKind::Use);
-        let mut imports = uses.flat_map(|&child| program.syntax.descendants(child));
-        imports.any(|id| {
+        program.syntax.imports_of(module).into_iter().any(|id| {
             let item = program.item(id);
             item.kind == ItemKind::Import && !item.is_private && item.path == [krate]
         })

@@ -19,6 +19,7 @@
 
 use super::Writer;
 use crate::bundle::choose::Choice;
+use crate::bundle::macro_origin::MacroOrigin;
 use crate::bundle::program::{CrateId, Program, SOLUTION, SOLUTION_ROOT};
 use std::collections::BTreeSet;
 use xtask_syntax::{ItemId, ItemKind, Symbol};
@@ -44,7 +45,7 @@ impl Macros {
                 if program.syntax.is_exported_macro(id) {
                     macros.exported.push(id);
                 }
-            } else if program.macro_scope(id) == SOLUTION_ROOT {
+            } else if program.macro_scope(id) == SOLUTION_ROOT || program.syntax.is_in_macro(id) {
                 macros.leaking.extend(program.item(id).name);
             }
         }
@@ -147,54 +148,30 @@ impl Writer<'_> {
                 .path_of(krate)
                 .filter(|_| !syntax.is_variable(name));
         }
-        let users = self.crates_that_run(call);
-        if let Some(source) = users
-            .iter()
-            .find_map(|&user| self.linked_source(name, call, user))
+        let is_leaking = self.macros.leaking.contains(&name);
+        if !is_leaking
+            && program
+                .crates
+                .iter()
+                .all(|krate| krate.macro_links.is_empty())
         {
-            return self.links.path_of(source);
+            return None;
         }
-        // An import would be ambiguous with the solution's macro of the same name.
-        let is_hidden =
-            krate != SOLUTION && exported.is_none() && self.macros.leaking.contains(&name);
-        (is_hidden && self.is_imported(name, call)).then(|| "self".to_owned())
-    }
-
-    /// The crate whose macro `user` has by `#[macro_use] extern crate`, unless it has a nearer one.
-    fn linked_source(&self, name: Symbol, call: ItemId, user: CrateId) -> Option<CrateId> {
-        let program = self.program;
-        let exports = |source: &CrateId| {
-            let mut exported = self.macros.exported.iter();
-            exported.any(|&m| program.crate_of(m) == *source && program.item(m).name == Some(name))
-        };
-        let source = program.crates[user]
-            .macro_sources
-            .iter()
-            .rev()
-            .copied()
-            .find(exports)?;
-        let mut namesakes = self.index.macros(name).into_iter();
-        let has_own = namesakes.any(|item| program.crate_of(item) == user);
-        (!has_own && !self.has_import_of(name, call)).then_some(source)
-    }
-
-    /// As opposed to being std's, or defined above the call.
-    fn is_imported(&self, name: Symbol, call: ItemId) -> bool {
-        let program = self.program;
-        let mut macros = self.index.macros(name);
-        macros.retain(|&item| program.crate_of(item) != SOLUTION);
-        let is_defined_above = macros.iter().any(|&item| program.sees_macro(call, item));
-        let may_come_by_glob = self
-            .macros
-            .exported
-            .iter()
-            .any(|&m| program.item(m).name == Some(name));
-        self.has_import_of(name, call) || (may_come_by_glob && !is_defined_above)
-    }
-
-    fn has_import_of(&self, name: Symbol, call: ItemId) -> bool {
-        let mut nearby = self.index.around(call, name).iter();
-        nearby.any(|&item| self.program.kind(item) == ItemKind::Import)
+        // One path in a macro's rules must serve all of that macro's callers.
+        let mut path = None;
+        for site in self.sites_of(call) {
+            let is_in_library = program.crate_of(site) != SOLUTION;
+            match self.index.macro_origin(name, call, site) {
+                MacroOrigin::Above | MacroOrigin::Std(_) => return None,
+                MacroOrigin::Linked(source) => path = self.links.path_of(source),
+                // It would be ambiguous with the solution's macro of the same name.
+                MacroOrigin::Imported | MacroOrigin::Glob if is_leaking && is_in_library => {
+                    path.get_or_insert("self".to_owned());
+                }
+                MacroOrigin::Imported | MacroOrigin::Glob => {}
+            }
+        }
+        path
     }
 
     /// The calls whose expansion an item is part of. If it is in no macro, that is the item itself.
