@@ -1,18 +1,18 @@
 //! Finds items by their names. No path is ever resolved, so a name may mean any item that has it.
 
 use super::program::{Extern, Program};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use xtask_syntax::{ItemId, ItemKind, Symbol};
 
 pub struct Index<'a> {
     pub program: &'a Program,
     /// The items that are written out in modules, the crates, and the imports that rename or that
     /// lead out of the libraries.
-    by_name: HashMap<Symbol, Vec<ItemId>>,
+    by_name: FxHashMap<Symbol, Vec<ItemId>>,
     /// All but functions and constants, under each one's scope. This has those in macros too.
-    by_scope: HashMap<(ItemId, Symbol), Vec<ItemId>>,
+    by_scope: FxHashMap<(ItemId, Symbol), Vec<ItemId>>,
     /// Every import, by the name that it binds.
-    imports: HashMap<Symbol, Vec<ItemId>>,
+    imports: FxHashMap<Symbol, Vec<ItemId>>,
     /// The `macro_rules!` that other macros write.
     pub made_macros: Vec<ItemId>,
     /// Whether some macro calls one that its arguments name, as in `$callback!()`.
@@ -23,9 +23,9 @@ impl<'a> Index<'a> {
     pub fn new(program: &'a Program) -> Self {
         let mut index = Self {
             program,
-            by_name: HashMap::new(),
-            by_scope: HashMap::new(),
-            imports: HashMap::new(),
+            by_name: FxHashMap::default(),
+            by_scope: FxHashMap::default(),
+            imports: FxHashMap::default(),
             made_macros: Vec::new(),
             has_callbacks: false,
         };

@@ -29,7 +29,7 @@ pub use mentions::{Mention, Usage};
 pub use paths::Path;
 pub use spacing::would_join;
 pub use symbols::Symbol;
-pub use tokens::{Context, Token, TokenKind};
+pub use tokens::{Context, Token, TokenKind, Tokens};
 
 use std::ops::Range;
 
@@ -62,18 +62,23 @@ impl Syntax {
         self.items.len() - 1
     }
 
-    /// Makes `text` the body of `module`, in a crate that has these features on.
-    pub fn add_file(
-        &mut self,
-        text: &str,
-        module: ItemId,
-        features: &[String],
-    ) -> Result<(), Unreadable> {
-        let body = self.add_tokens(text, self.ancestors(module).count())?;
-        self.texts.push(text.to_owned());
-        self.items[module].body = Some(body);
+    /// Makes a file the body of `module`, in a crate that has these features on.
+    pub fn add_file(&mut self, text: String, tokens: Tokens, module: ItemId, features: &[String]) {
+        let edge = self.tokens.len();
+        for mut token in tokens.0 {
+            let source = &text[token.bytes.clone()];
+            token.symbol = self.symbols.add(match token.kind {
+                TokenKind::Name => source.strip_prefix("r#").unwrap_or(source),
+                TokenKind::Edge => "",
+                _ => source,
+            });
+            token.file = self.texts.len();
+            token.partner += edge;
+            self.tokens.push(token);
+        }
+        self.texts.push(text);
+        self.items[module].body = Some(edge + 1..self.tokens.len() - 1);
         self.find_children(module, features);
-        Ok(())
     }
 
     /// The text of a token, without any `r#`. It is empty past the end of a file.

@@ -1,12 +1,15 @@
 //! Flattens proc-macro2's trees into one list of tokens, each with its place in its file.
 
-use crate::{FileId, ItemId, Symbol, Syntax, TokenId, Unreadable, DEEPEST_NESTING};
+use crate::{FileId, ItemId, Symbol, TokenId, Unreadable, DEEPEST_NESTING};
 use proc_macro2::{Group, LineColumn, TokenStream, TokenTree};
 use std::ops::Range;
 
-const KEYWORDS: &str = "_ as async break const continue crate dyn else enum extern fn for if impl \
-    in let loop match mod move mut pub ref return self Self static struct super trait type unsafe \
-    use where while";
+const KEYWORDS: [&str; 36] = [
+    "_", "as", "async", "break", "const", "continue", "crate", "dyn", "else", "enum", "extern",
+    "fn", "for", "if", "impl", "in", "let", "loop", "match", "mod", "move", "mut", "pub", "ref",
+    "return", "self", "Self", "static", "struct", "super", "trait", "type", "unsafe", "use",
+    "where", "while",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TokenKind {
@@ -50,19 +53,17 @@ pub struct Token {
     pub item: Option<ItemId>,
 }
 
-impl Syntax {
-    /// Returns the tokens between the file's two edges.
-    pub(crate) fn add_tokens(
-        &mut self,
-        text: &str,
-        depth: usize,
-    ) -> Result<Range<TokenId>, Unreadable> {
+/// One file's tokens, with an edge at each end. Until `Syntax` takes them, they are numbered from 0
+/// and have no symbols. So files can be split up on several threads.
+pub struct Tokens(pub(crate) Vec<Token>);
+
+impl Tokens {
+    /// `depth` is that of the file's module within its crate.
+    pub fn of(text: &str, depth: usize) -> Result<Self, Unreadable> {
         let start = start_of_code(text);
         let trees: TokenStream = text[start..].parse().or(Err(Unreadable::Malformed))?;
-        let first = self.tokens.len() + 1;
         let mut flattener = Flattener {
-            keywords: KEYWORDS.split(' ').map(|k| self.symbols.add(k)).collect(),
-            syntax: self,
+            tokens: Vec::new(),
             text,
             offset: start,
             position: LineColumn { line: 1, column: 0 },
@@ -72,7 +73,7 @@ impl Syntax {
         flattener.add_edge(text.len()..text.len());
         // Or proc-macro2 would keep a copy of every file for as long as the thread lives.
         proc_macro2::extra::invalidate_current_thread_spans();
-        Ok(first..self.tokens.len() - 1)
+        Ok(Self(flattener.tokens))
     }
 }
 
@@ -92,8 +93,7 @@ fn one_character(start: LineColumn) -> Range<LineColumn> {
 }
 
 struct Flattener<'a> {
-    syntax: &'a mut Syntax,
-    keywords: Vec<Symbol>,
+    tokens: Vec<Token>,
     text: &'a str,
     /// How far the text has been read, in bytes and as proc-macro2 counts.
     offset: usize,
@@ -137,31 +137,34 @@ impl Flattener<'_> {
         outer: Context,
         depth: usize,
     ) -> Result<(), Unreadable> {
-        let open = self.syntax.tokens.len();
-        let context = self.context_inside(open, outer);
+        let open = self.tokens.len();
+        let context = self.context_inside(outer);
         self.add(TokenKind::Open, one_character(start), outer);
         let closing_bracket = one_character(group.span_close().start());
         let trees = group.stream();
         // With no other owner, the trees are taken rather than copied.
         drop(group);
         self.add_trees(trees, context, depth + 1)?;
-        let close = self.syntax.tokens.len();
+        let close = self.tokens.len();
         self.add(TokenKind::Close, closing_bracket, outer);
-        self.syntax.tokens[open].partner = close;
-        self.syntax.tokens[close].partner = open;
+        self.tokens[open].partner = close;
+        self.tokens[close].partner = open;
         Ok(())
     }
 
-    fn context_inside(&self, open: TokenId, outer: Context) -> Context {
-        let syntax = &self.syntax;
+    /// For the brackets that open next.
+    fn context_inside(&self, outer: Context) -> Context {
+        let text_of = |token: &Token| &self.text[token.bytes.clone()];
         // In a macro's rules, a repetition such as `$($part)::*` can spell a macro's name.
-        let follows_a_name = |at| syntax.is_name(at - 1) || outer == Context::Rules;
-        if syntax.is(open - 1, "!") && follows_a_name(open - 1) {
-            Context::Arguments
-        } else if outer == Context::Code && syntax.is(open.saturating_sub(3), "macro_rules") {
-            Context::Rules
-        } else {
-            outer
+        let may_be_name = |token: &Token| {
+            matches!(token.kind, TokenKind::Name | TokenKind::Variable) || outer == Context::Rules
+        };
+        match &self.tokens[..] {
+            [.., name, bang] if text_of(bang) == "!" && may_be_name(name) => Context::Arguments,
+            [.., word, _, _] if text_of(word) == "macro_rules" && outer == Context::Code => {
+                Context::Rules
+            }
+            _ => outer,
         }
     }
 
@@ -173,38 +176,37 @@ impl Flattener<'_> {
             position.column -= 1;
         }
         let text = &self.text[bytes.clone()];
-        let symbol = match kind {
-            TokenKind::Name => self
-                .syntax
-                .symbols
-                .add(text.strip_prefix("r#").unwrap_or(text)),
-            _ => self.syntax.symbols.add(text),
-        };
         let kind = match kind {
             TokenKind::Name if text.starts_with('$') => TokenKind::Variable,
             TokenKind::Name if text.starts_with('\'') => TokenKind::Other,
-            TokenKind::Name if !text.starts_with("r#") && self.keywords.contains(&symbol) => {
-                TokenKind::Keyword
-            }
+            TokenKind::Name if KEYWORDS.contains(&text) => TokenKind::Keyword,
             TokenKind::Other if text.starts_with("//") || text.starts_with("/*") => TokenKind::Doc,
             _ => kind,
         };
-        self.syntax.tokens.push(Token {
+        self.push(kind, bytes, position, context);
+    }
+
+    fn add_edge(&mut self, bytes: Range<usize>) {
+        self.push(TokenKind::Edge, bytes, self.position, Context::Code);
+    }
+
+    fn push(&mut self, kind: TokenKind, bytes: Range<usize>, at: LineColumn, context: Context) {
+        self.tokens.push(Token {
             kind,
-            symbol,
+            symbol: Symbol::default(),
             context,
-            file: self.syntax.texts.len(),
+            file: 0,
             bytes,
-            line: position.line as u32,
-            column: position.column as u32 + 1,
-            partner: self.syntax.tokens.len(),
+            line: at.line as u32,
+            column: at.column as u32 + 1,
+            partner: self.tokens.len(),
             item: None,
         });
     }
 
     /// Removes the last token if it and the next are better read as one, as `$` and `name` are.
     fn take_first_half(&mut self, kind: TokenKind, next: &Range<usize>) -> Option<Token> {
-        let last = &self.syntax.tokens.last()?.bytes;
+        let last = &self.tokens.last()?.bytes;
         let is_first_half = match &self.text[last.clone()] {
             "$" | "'" => kind == TokenKind::Name,
             ":" => &self.text[next.clone()] == ":",
@@ -212,24 +214,10 @@ impl Flattener<'_> {
             _ => false,
         };
         if is_first_half && last.end == next.start {
-            self.syntax.tokens.pop()
+            self.tokens.pop()
         } else {
             None
         }
-    }
-
-    fn add_edge(&mut self, bytes: Range<usize>) {
-        self.syntax.tokens.push(Token {
-            kind: TokenKind::Edge,
-            symbol: self.syntax.symbols.add(""),
-            context: Context::Code,
-            file: self.syntax.texts.len(),
-            bytes,
-            line: self.position.line as u32,
-            column: self.position.column as u32 + 1,
-            partner: self.syntax.tokens.len(),
-            item: None,
-        });
     }
 
     /// Returns the offset of that position. `Span::byte_range` is far slower.

@@ -1,6 +1,6 @@
 //! What is known so far, and the rules that wait for more.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use xtask_syntax::{ItemId, Symbol, Usage};
 
@@ -30,7 +30,7 @@ struct Rule {
 pub struct Agenda {
     /// Both are by the facts' numbers.
     known: Vec<bool>,
-    waiting: HashMap<usize, Vec<Rc<Rule>>>,
+    waiting: FxHashMap<usize, Vec<Rc<Rule>>>,
     /// Known facts whose rules have not been looked at yet.
     news: Vec<Fact>,
 }

@@ -3,7 +3,8 @@
 use super::made::Made;
 use crate::bundle::expansion::Expansions;
 use crate::bundle::index::Index;
-use std::collections::{BTreeSet, HashMap};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use xtask_syntax::{ItemId, ItemKind, Symbol, Syntax};
 
 /// The types and traits that need no import.
@@ -16,9 +17,9 @@ const PRELUDE: &str = "AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy
 pub struct Catalog<'a> {
     pub index: &'a Index<'a>,
     pub syntax: &'a Syntax,
-    pub made: HashMap<ItemId, Made>,
+    pub made: FxHashMap<ItemId, Made>,
     pub prelude: BTreeSet<Symbol>,
-    makers: HashMap<Symbol, Vec<ItemId>>,
+    makers: FxHashMap<Symbol, Vec<ItemId>>,
     /// Such as `use std::ops::*`.
     foreign_globs: Vec<ItemId>,
 }
@@ -29,12 +30,12 @@ impl<'a> Catalog<'a> {
         let mut catalog = Self {
             index,
             syntax: &program.syntax,
-            made: HashMap::new(),
+            made: FxHashMap::default(),
             prelude: PRELUDE
                 .split(' ')
                 .filter_map(|name| program.syntax.symbol(name))
                 .collect(),
-            makers: HashMap::new(),
+            makers: FxHashMap::default(),
             foreign_globs: program.library_items().collect(),
         };
         catalog

@@ -2,11 +2,12 @@
 
 use super::Fault;
 use crate::bundle::inputs::{normalized, Inputs};
-use crate::bundle::program::{Program, Source};
+use crate::bundle::program::{Program, Source, SOLUTION_ROOT};
 use anyhow::anyhow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use xtask_syntax::{literal, ItemId, ItemKind, Unreadable, DEEPEST_NESTING};
+use std::thread;
+use xtask_syntax::{literal, ItemId, ItemKind, Tokens, Unreadable, DEEPEST_NESTING};
 
 /// Returns the crate's root.
 pub fn read(
@@ -22,17 +23,47 @@ pub fn read(
         features,
         folders: HashMap::from([(root, Folders::same(folder_of(root_file)))]),
     };
-    reader.read_file(root_file, root)?;
-    // Each file that is read adds its items to the end.
-    let mut item = root + 1;
-    while item < reader.program.syntax.items.len() {
-        if reader.program.kind(item) == ItemKind::Module && !reader.program.syntax.is_in_macro(item)
-        {
-            reader.read_module(item)?;
+    let mut files = vec![reader.read_file(root_file, root)?];
+    // Each round takes the files that those of the round before have declared.
+    while !files.is_empty() {
+        let first_new = reader.program.syntax.items.len();
+        reader.add_files(std::mem::take(&mut files))?;
+        for item in first_new..reader.program.syntax.items.len() {
+            if reader.program.kind(item) == ItemKind::Module
+                && !reader.program.syntax.is_in_macro(item)
+            {
+                files.extend(reader.read_module(item)?);
+            }
         }
-        item += 1;
     }
     Ok(root)
+}
+
+/// A module's file that has been read, but not yet split into tokens.
+struct File {
+    module: ItemId,
+    /// How many modules are around that one.
+    depth: usize,
+    source: Source,
+    text: String,
+}
+
+/// It takes most of the time for a large library, so it uses every core.
+fn split_into_tokens(files: &[File]) -> Vec<Result<Tokens, Unreadable>> {
+    let split = |part: &[File]| -> Vec<Result<Tokens, Unreadable>> {
+        part.iter()
+            .map(|file| Tokens::of(&file.text, file.depth))
+            .collect()
+    };
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    thread::scope(|scope| {
+        let parts = files.chunks(files.len().div_ceil(cores));
+        let workers: Vec<_> = parts.map(|part| scope.spawn(move || split(part))).collect();
+        let results = workers
+            .into_iter()
+            .map(|worker| worker.join().expect("no worker panics"));
+        results.flatten().collect()
+    })
 }
 
 /// Where the files of a module's children are.
@@ -63,7 +94,8 @@ struct ModuleReader<'a> {
 }
 
 impl ModuleReader<'_> {
-    fn read_module(&mut self, module: ItemId) -> Result<(), Fault> {
+    /// `None` if it has no file of its own.
+    fn read_module(&mut self, module: ItemId) -> Result<Option<File>, Fault> {
         let syntax = &self.program.syntax;
         let declaration = &syntax.items[module];
         let outer = &self.folders[&syntax.module_of(module)];
@@ -76,14 +108,14 @@ impl ModuleReader<'_> {
         if declaration.body.is_some() {
             let folders = Folders::same(&given.unwrap_or(own_folder));
             self.folders.insert(module, folders);
-            return Ok(());
+            return Ok(None);
         }
         let choices = match &given {
             Some(path) => vec![path.clone()],
             None => vec![own_folder.with_extension("rs"), own_folder.join("mod.rs")],
         };
         let Some(path) = self.find_file(module, &choices)? else {
-            return Ok(());
+            return Ok(None);
         };
         let mut folders = Folders::same(folder_of(path));
         if given.is_none() {
@@ -92,7 +124,7 @@ impl ModuleReader<'_> {
             return Err(anyhow!("{} includes itself as a module", self.inputs.shown(path)).into());
         }
         self.folders.insert(module, folders);
-        self.read_file(path, module)
+        self.read_file(path, module).map(Some)
     }
 
     fn is_inside_file(&self, module: ItemId, path: &Path) -> bool {
@@ -104,24 +136,50 @@ impl ModuleReader<'_> {
         bodies.any(|body| normalized(&program.source_of(body.start).path) == normalized(path))
     }
 
-    fn read_file(&mut self, path: &Path, module: ItemId) -> Result<(), Fault> {
-        let shown = self.inputs.shown(path);
+    fn read_file(&mut self, path: &Path, module: ItemId) -> Result<File, Fault> {
         // The main file is submitted as it is, even with a byte order mark or CRLF.
-        let text = if self.program.sources.is_empty() {
-            self.inputs.read_text(path)?
-        } else {
-            self.inputs.read_clean(path)?
+        let text = match module {
+            SOLUTION_ROOT => self.inputs.read_text(path)?,
+            _ => self.inputs.read_clean(path)?,
         };
-        match self.program.syntax.add_file(&text, module, self.features) {
-            Ok(()) => {}
-            Err(Unreadable::Malformed) => return Err(Fault::Malformed { shown, text }),
-            Err(Unreadable::TooDeep) => {
-                let limit = format!("modules and brackets can be nested {DEEPEST_NESTING} deep");
-                return Err(anyhow!("{shown} is nested too deeply: {limit}").into());
+        Ok(File {
+            module,
+            depth: self.program.syntax.ancestors(module).count(),
+            source: Source {
+                path: path.to_owned(),
+                shown: self.inputs.shown(path),
+            },
+            text,
+        })
+    }
+
+    fn add_files(&mut self, files: Vec<File>) -> Result<(), Fault> {
+        let results = split_into_tokens(&files);
+        for (
+            File {
+                module,
+                source,
+                text,
+                ..
+            },
+            result,
+        ) in files.into_iter().zip(results)
+        {
+            let shown = source.shown.clone();
+            match result {
+                Ok(tokens) => self
+                    .program
+                    .syntax
+                    .add_file(text, tokens, module, self.features),
+                Err(Unreadable::Malformed) => return Err(Fault::Malformed { shown, text }),
+                Err(Unreadable::TooDeep) => {
+                    let limit =
+                        format!("modules and brackets can be nested {DEEPEST_NESTING} deep");
+                    return Err(anyhow!("{shown} is nested too deeply: {limit}").into());
+                }
             }
+            self.program.sources.push(source);
         }
-        let path = path.to_owned();
-        self.program.sources.push(Source { path, shown });
         Ok(())
     }
 
