@@ -38,12 +38,12 @@ enum Side {
     Answer,
 }
 
-/// Where a path has the word that gives its side.
+/// Where a path has the word that gives its side. Of several such words, the first kind counts.
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
 enum Style {
     AfterDot,
-    InName,
     InFolder,
+    InName,
     Polygon,
 }
 
@@ -51,54 +51,79 @@ struct SampleFile<'a> {
     path: &'a str,
     side: Side,
     style: Style,
-    /// The last word that gives a side.
+    /// The word that gives its side.
     word: Range<usize>,
 }
 
 impl<'a> SampleFile<'a> {
-    fn parse(path: &'a str) -> Option<Self> {
+    /// `alike` are the paths that differ from it only in such words. In `in/big_answer.txt` beside
+    /// `out/big_answer.txt`, the word that counts is the one in which they differ.
+    fn parse(path: &'a str, alike: &[&str]) -> Option<Self> {
         let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
+        let mut choices = Vec::new();
+        for (nth, (word, side)) in side_words(path).into_iter().enumerate().rev() {
+            let differs = |other: &&str| {
+                side_words(other)
+                    .get(nth)
+                    .is_some_and(|(_, its)| *its != side)
+            };
+            let style = if word.start < name_start {
+                Style::InFolder
+            } else if path[..word.start].ends_with('.') {
+                Style::AfterDot
+            } else {
+                Style::InName
+            };
+            choices.push((
+                alike.iter().any(differs),
+                Self {
+                    path,
+                    side,
+                    style,
+                    word,
+                },
+            ));
+        }
+        let best = choices
+            .into_iter()
+            .min_by_key(|(differs, file)| (!differs, file.style));
+        let file = best
+            .map(|(_, file)| file)
+            .or_else(|| Self::polygon(path, name_start))?;
+        file.has_data_endings(name_start).then_some(file)
+    }
+
+    fn polygon(path: &'a str, name_start: usize) -> Option<Self> {
         let name = &path[name_start..];
-        let number = name.strip_suffix(".a").unwrap_or(name);
-        let (word, side, style) = match side_words(path).pop() {
-            Some((word, side)) if word.start < name_start => (word, side, Style::InFolder),
-            Some((word, side)) if path[..word.start].ends_with('.') => {
-                (word, side, Style::AfterDot)
-            }
-            Some((word, side)) => (word, side, Style::InName),
-            None if number.parse::<u64>().is_err() => return None,
-            None => {
-                let side = if number == name {
-                    Side::Input
-                } else {
-                    Side::Answer
-                };
-                (name_start + number.len()..path.len(), side, Style::Polygon)
-            }
+        let (number, side) = match name.strip_suffix(".a") {
+            Some(number) => (number, Side::Answer),
+            None => (name, Side::Input),
         };
-        // Any other ending marks a file such as `1.in.bak`, `1.in~` or `input.py`.
-        let mut endings = path[word.end.max(name_start)..].split('.');
-        let is_whole_word = endings.next() == Some("") || style != Style::AfterDot;
+        number.parse::<u64>().ok()?;
+        Some(Self {
+            path,
+            side,
+            style: Style::Polygon,
+            word: name_start + number.len()..path.len(),
+        })
+    }
+
+    /// Any other ending marks a file such as `1.in.bak`, `1.in~` or `input.py`.
+    fn has_data_endings(&self, name_start: usize) -> bool {
+        let mut endings = self.path[self.word.end.max(name_start)..].split('.');
+        let is_whole_word = endings.next() == Some("") || self.style != Style::AfterDot;
         let is_data = |ending: &str| {
             let is_number = ending.starts_with(|c: char| c.is_ascii_digit())
                 && ending.chars().all(char::is_alphanumeric);
-            is_number || ending.eq_ignore_ascii_case("txt")
+            let is_side = without_side_words(ending).is_empty() && !ending.is_empty();
+            is_number || is_side || ending.eq_ignore_ascii_case("txt")
         };
-        (is_whole_word && endings.all(is_data)).then_some(Self {
-            path,
-            side,
-            style,
-            word,
-        })
+        is_whole_word && endings.all(is_data)
     }
 
     /// The same for `2.IN.txt` and `2.out`, and for `in/a.in` and `out/a.out`.
     fn key(&self) -> (Style, String) {
-        let mut key = self.name().to_lowercase();
-        for (word, _) in side_words(&key).into_iter().rev() {
-            key.replace_range(word, "");
-        }
-        (self.style, without_txt(&key).to_owned())
+        (self.style, without_side_words(&self.name()))
     }
 
     /// `task.2a` for `task.in.2a`. A word in any other place is left in.
@@ -159,6 +184,14 @@ fn side_words(path: &str) -> Vec<(Range<usize>, Side)> {
     words
 }
 
+fn without_side_words(path: &str) -> String {
+    let mut rest = path.to_lowercase();
+    for (word, _) in side_words(&rest).into_iter().rev() {
+        rest.replace_range(word, "");
+    }
+    without_txt(&rest).to_owned()
+}
+
 fn without_txt(name: &str) -> &str {
     match name.rsplit_once('.') {
         Some((stem, ending)) if ending.eq_ignore_ascii_case("txt") => stem,
@@ -167,7 +200,7 @@ fn without_txt(name: &str) -> &str {
 }
 
 pub fn is_sample_file(path: &str) -> bool {
-    SampleFile::parse(path).is_some()
+    SampleFile::parse(path, &[]).is_some()
 }
 
 pub fn is_input_folder(name: &str) -> bool {
@@ -176,9 +209,16 @@ pub fn is_input_folder(name: &str) -> bool {
 
 pub fn pair_up(paths: &[String]) -> Pairing {
     let mut pairing = Pairing::default();
+    let mut similar: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for path in paths {
+        similar
+            .entry(without_side_words(path))
+            .or_default()
+            .push(path);
+    }
     let mut alike: BTreeMap<(Style, String), Vec<SampleFile>> = BTreeMap::new();
     for path in paths {
-        match SampleFile::parse(path) {
+        match SampleFile::parse(path, &similar[&without_side_words(path)]) {
             Some(file) => alike.entry(file.key()).or_default().push(file),
             None => pairing.other_files.push(path.clone()),
         }
@@ -254,6 +294,20 @@ mod tests {
             secret/g.1/01: secret/g.1/01.in ["secret/g.1/01.ans"]
             task.2a: task.in.2a ["TASK.OUT.2A"]
             task.dummy.1: task.dummy.in.1 ["task.dummy.out.1"]
+        "#]]
+        .assert_eq(&paired(paths));
+    }
+
+    #[test]
+    fn the_word_that_counts_is_the_one_that_differs() {
+        let paths = "in/max_ans.txt out/max_ans.txt in/big_input.txt out/big_input.txt
+            in/big_output.txt out/big_output.txt in/01.in out/01.in in/2.in in/2.out";
+        expect![[r#"
+            in/01.in: in/01.in ["out/01.in"]
+            in/2: in/2.in ["in/2.out"]
+            in/big_input.txt: in/big_input.txt ["out/big_input.txt"]
+            in/big_output.txt: in/big_output.txt ["out/big_output.txt"]
+            in/max_ans: in/max_ans.txt ["out/max_ans.txt"]
         "#]]
         .assert_eq(&paired(paths));
     }
