@@ -3,7 +3,9 @@
 use super::generator::Draw;
 use super::tester::{is_blank, Confirmation, Counterexample, Tester};
 use super::{OnProgress, Progress, Tally};
-use crate::judge::{Arbiter, Case, Debugger, Finding, HelperFailure, Judgement, Overflow};
+use crate::judge::{
+    Arbiter, Case, Debugger, Finding, HelperFailure, HelperFault, Judgement, Overflow,
+};
 use crate::problem::samples::Samples;
 use crate::process::Runner;
 use anyhow::Result;
@@ -89,7 +91,7 @@ impl Tester<'_> {
             on_progress,
             next_seed: self.seed,
             seen: HashSet::new(),
-            has_checker_failed: false,
+            is_checker_too_slow: false,
             largest: Largest::default(),
         };
         let mut failure = trial.first_failure(round(0))?;
@@ -141,8 +143,8 @@ struct Trial<'a> {
     next_seed: u64,
     /// Hashes of the inputs so far.
     seen: HashSet<u64>,
-    /// That is no error here, since it may be meant for small inputs only.
-    has_checker_failed: bool,
+    /// It ran out of time or memory. That is no error, since it may be meant for small inputs only.
+    is_checker_too_slow: bool,
     largest: Largest,
 }
 
@@ -193,12 +195,16 @@ impl Trial<'_> {
 
     fn judge(&mut self, case: &Case, slack: f64) -> Result<Judgement> {
         let judge = &self.tester.judge;
-        if !self.has_checker_failed {
+        if !self.is_checker_too_slow {
             let judgement = judge.judge_with_slack(self.runner, case, slack)?;
-            if judge.has_interactor() || !matches!(judgement.finding, Finding::HelperFailed(_)) {
+            let is_over_a_limit = matches!(
+                &judgement.finding,
+                Finding::HelperFailed(HelperFailure { fault: HelperFault::Crash(crash), .. }) if crash.is_over_a_limit()
+            );
+            if judge.has_interactor() || !is_over_a_limit {
                 return Ok(judgement);
             }
-            self.has_checker_failed = true;
+            self.is_checker_too_slow = true;
         }
         judge.judge_by(&Arbiter::Answer, self.runner, case, slack)
     }

@@ -146,6 +146,19 @@ fn a_checker_sees_the_largest_inputs_too() {
 }
 
 #[test]
+fn a_checker_that_panics_on_a_largest_input_is_no_pass() {
+    let workspace = summing("sum() as i32");
+    let read = "let printed: i64 = common::Scanner::open(std::env::args().nth(2).unwrap()).read();";
+    let checker = format!("fn main() {{ {read} assert!(printed >= 0, \"negative\") }}");
+    workspace.put("boj1/checker.rs", checker);
+    workspace.expect(
+        "stress 1 --seed 1 --seconds 0.2",
+        2,
+        &["checker.rs", "negative"],
+    );
+}
+
+#[test]
 fn a_checker_with_no_answer_cannot_excuse_an_overflow() {
     let workspace = summing("if values.iter().sum::<i32>() >= 0 { \"YES\" } else { \"NO\" }");
     let same = "(open(2).token() == \"YES\") == (open(3).token() == \"YES\")";
