@@ -11,7 +11,7 @@ pub mod samples;
 pub use id::ProblemId;
 
 use crate::workspace::{Location, Workspace};
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{ensure, Context, Result};
 use serde::Deserialize;
 use std::time::Duration;
 use toml::Value;
@@ -216,15 +216,29 @@ pub fn field<'a>(manifest: &'a Value, dotted: &str) -> Option<&'a Value> {
         .try_fold(manifest, |value, key| value.get(key))
 }
 
-fn edition(workspace: &Workspace, manifest: &Value) -> Result<String> {
-    let mut edition = field(manifest, "package.edition").cloned();
-    let is_inherited = edition.as_ref().is_some_and(Value::is_table);
-    if is_inherited {
+/// A setting under `[package]`, which may be inherited from the workspace.
+fn package_setting(workspace: &Workspace, manifest: &Value, key: &str) -> Result<Option<String>> {
+    let mut setting = field(manifest, &format!("package.{key}")).cloned();
+    if setting.as_ref().is_some_and(Value::is_table) {
         let root = read_manifest(&workspace.manifest())?;
-        edition = field(&root, "workspace.package.edition").cloned();
+        setting = field(&root, &format!("workspace.package.{key}")).cloned();
     }
-    match edition.as_ref().and_then(Value::as_str) {
-        Some(edition @ ("2021" | "2024")) => Ok(edition.to_owned()),
-        _ => bail!("the edition must be 2021 or 2024"),
-    }
+    Ok(setting.as_ref().and_then(Value::as_str).map(str::to_owned))
+}
+
+fn edition(workspace: &Workspace, manifest: &Value) -> Result<String> {
+    let edition = package_setting(workspace, manifest, "edition")?.unwrap_or_default();
+    ensure!(
+        matches!(&*edition, "2021" | "2024"),
+        "the edition must be 2021 or 2024"
+    );
+    // Cargo refuses that pair, and then every Cargo command fails, for every problem.
+    let version = package_setting(workspace, manifest, "rust-version")?;
+    let is_too_old =
+        version.is_some_and(|version| alphanumeric_sort::compare_str(version, "1.85").is_lt());
+    ensure!(
+        edition != "2024" || !is_too_old,
+        "edition 2024 needs Rust 1.85. Replace the line that starts with rust-version by: rust-version = \"1.85\""
+    );
+    Ok(edition)
 }

@@ -68,3 +68,16 @@ fn an_old_compiler_may_have_nothing_to_judge() {
     workspace.put("boj2/src/main.rs", "fn main() { oops }");
     expect(&mut on_an_old_compiler(&workspace), 1, &["failed: boj2"]);
 }
+
+#[test]
+fn edition_2024_with_an_older_rust_version_is_refused_as_cargo_refuses_it() {
+    let workspace = Workspace::solving("");
+    let inherited = "\"2024\"\nrust-version.workspace = true";
+    let manifest = workspace.get("boj1/Cargo.toml");
+    workspace.put("boj1/Cargo.toml", manifest.replace("\"2021\"", inherited));
+    workspace.expect(
+        "bundle 1",
+        2,
+        &["boj1/Cargo.toml", "rust-version = \"1.85\""],
+    );
+}
