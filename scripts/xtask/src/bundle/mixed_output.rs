@@ -1,5 +1,6 @@
 //! std's `print!` and `println!` would overtake what waits in `common`'s output buffer. That can
-//! pass every sample and still be wrong, so a program that has both is refused.
+//! pass every sample and still be wrong, so a program that has both is refused. So is one that has
+//! the buffered macros and goes on using std's `stdout()` as if they were std's.
 
 use super::choose::Choice;
 use super::expansion::Expansions;
@@ -13,6 +14,7 @@ use xtask_syntax::{ItemId, ItemKind, Mention, Symbol, TokenId, TokenKind};
 const BUFFER: &str = "standard_output";
 const BUFFERED_MACROS: [&str; 2] = ["buffered_print", "buffered_println"];
 const STD_MACROS: [&str; 2] = ["print", "println"];
+const WRITING_WORDS: [&str; 4] = ["BufWriter", "write", "writeln", "write_all"];
 
 pub struct Outputs<'a> {
     pub index: &'a Index<'a>,
@@ -39,17 +41,43 @@ impl Outputs<'_> {
         if !self.has_buffer(needed) {
             return Ok(());
         }
-        let Some(Print { site, .. }) = self.first_print(Destination::Std, kept) else {
-            return Ok(());
-        };
-        // An unused import keeps the buffer too.
-        if self.first_print(Destination::Buffer, needed).is_none() && !self.makes_printer(needed) {
-            return Ok(());
+        let buffered = || self.first_print(Destination::Buffer, needed);
+        if let Some(Print { call, site }) = self.first_print(Destination::Std, kept) {
+            // An unused import keeps the buffer too.
+            if buffered().is_some() || self.makes_printer(needed) {
+                bail!(self.advice(call, site));
+            }
         }
-        bail!(self.advice(site))
+        if let Some(at) = self.own_use_of_stdout().filter(|_| buffered().is_some()) {
+            bail!(
+                "{}: this uses std's `stdout()`, but `print!` and `println!` go through common's \
+                 buffer here, which std can neither flush nor keep in order. Remove the import of \
+                 `common::buffered`, or read and print only with common",
+                self.index.program.location(at)
+            );
+        }
+        Ok(())
     }
 
-    fn advice(&self, site: ItemId) -> String {
+    /// Where the solution calls std's `stdout()`, if it may write there or wait for a reply.
+    fn own_use_of_stdout(&self) -> Option<TokenId> {
+        let program = self.index.program;
+        let syntax = &program.syntax;
+        let tokens = program.crates[SOLUTION].tokens.clone();
+        let call_of = |name: &str| {
+            let is_function =
+                |at| !syntax.is(at - 1, "::") || !self.may_be_type(at - 2, &["Printer", "Scanner"]);
+            tokens
+                .clone()
+                .find(|&at| syntax.is(at, name) && syntax.is(at + 1, "(") && is_function(at))
+        };
+        let writes = WRITING_WORDS
+            .iter()
+            .any(|word| syntax.contains(tokens.clone(), word));
+        call_of("stdout").filter(|_| writes || call_of("stdin").is_some())
+    }
+
+    fn advice(&self, call: ItemId, site: ItemId) -> String {
         let program = self.index.program;
         let place = program.location(program.item(site).keyword);
         let krate = program.crate_of(site);
@@ -58,8 +86,11 @@ impl Outputs<'_> {
         let mut advice = format!(
             "{place}: this calls std's `print!` or `println!`, and the program also prints through \
              common's buffer. The lines could come out in the wrong order. Add this import to that \
-             module, and write no `std::` before the macro:\n    use {common}::buffered::{{print, println}};"
+             module:\n    use {common}::buffered::{{print, println}};"
         );
+        if program.item(call).path.len() > 1 {
+            advice += "\nThen remove the `std::` before the macro.";
+        }
         if krate != SOLUTION && !is_in_common {
             advice += "\nThat library must then depend on common. If you cannot edit it, print with \
                        `Printer::new(std::io::stdout())` and no buffered macros, and keep the order yourself.";
@@ -83,17 +114,24 @@ impl Outputs<'_> {
     fn makes_printer(&self, choice: &Choice) -> bool {
         let program = self.index.program;
         let syntax = &program.syntax;
-        let may_be_printer = |at: TokenId| {
-            let mut types = self.index.named(syntax.tokens[at].symbol).into_iter();
-            let is_printer =
-                |item| self.is_named(item, &["Printer"]) || program.kind(item) == ItemKind::Alias;
-            syntax.kind(at) != TokenKind::Name || types.any(is_printer)
-        };
         let kept = program.all_items().filter(|&item| choice.has(item));
         let mut mentions = kept.flat_map(|item| syntax.mentions(item));
         mentions.any(|Mention { at, .. }| {
-            syntax.is(at, "stdout") && syntax.is(at - 1, "::") && may_be_printer(at - 2)
+            syntax.is(at, "stdout")
+                && syntax.is(at - 1, "::")
+                && self.may_be_type(at - 2, &["Printer"])
         })
+    }
+
+    /// Whether the word before a `::` may stand for one of these types.
+    fn may_be_type(&self, at: TokenId, names: &[&str]) -> bool {
+        let program = self.index.program;
+        let mut types = self
+            .index
+            .named(program.syntax.tokens[at].symbol)
+            .into_iter();
+        program.syntax.kind(at) != TokenKind::Name
+            || types.any(|item| self.is_named(item, names) || program.kind(item) == ItemKind::Alias)
     }
 
     fn first_print(&self, destination: Destination, choice: &Choice) -> Option<Print> {

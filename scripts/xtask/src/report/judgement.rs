@@ -104,7 +104,7 @@ impl Report<'_> {
             Finding::Deadlock => {
                 line("the solution and the interactor are waiting for each other.")
                     + &line("Either one of them reads too much, or the solution or the interactor did not flush.")
-                    + &line("A program must flush unless it uses common both to print and to read.")
+                    + &line("If it prints with common and reads with std, call out.flush() before each read.")
             }
             Finding::RepliesUnread => {
                 line("the solution keeps printing, and does not read the interactor's replies")

@@ -109,3 +109,24 @@ fn a_program_without_the_mixture_is_left_alone() {
         with_solution(&solution).expect("check 1", 0, &["AC"]);
     }
 }
+
+#[test]
+fn code_that_was_written_for_stds_macros_is_stopped() {
+    let uses = "use std::io::{stdin, stdout, BufWriter, Write};";
+    for rest in [
+        "writeln!(BufWriter::new(stdout().lock()), \"2\").unwrap();",
+        "stdout().flush().unwrap(); stdin().read_line(&mut String::new()).unwrap(); print!(\"2\");",
+    ] {
+        let solution = format!("{uses} fn main() {{ println!(\"1\");\n{rest} }}");
+        with_solution(&solution).expect("check 1", 0, &["AC"]);
+        let words = ["boj1/src/main.rs:2", "common::buffered"];
+        with_solution(&format!("{IMPORT} {solution}")).expect("check 1", 2, &words);
+    }
+}
+
+#[test]
+fn a_needless_flush_beside_the_scanner_is_harmless() {
+    let body = "println!(\"1\\n2\"); std::io::stdout().flush().unwrap(); common::Scanner::stdin();";
+    let solution = format!("{IMPORT} use std::io::Write; fn main() {{ {body} }}");
+    with_solution(&solution).expect("check 1", 0, &["AC"]);
+}
