@@ -27,7 +27,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
 pub const CAPACITY: usize = 1 << 16;
 
 /// On Windows, `process::exit` calls `ExitProcess`, which skips what `atexit` has registered.
-pub const CAN_WAIT: bool = cfg!(unix);
+pub const CAN_BUFFER: bool = cfg!(unix);
 
 /// How many bytes of the printer's buffer are finished.
 pub static PUBLISHED: AtomicUsize = AtomicUsize::new(0);
@@ -65,7 +65,7 @@ pub fn standard_output() -> Output {
     crate::hook::BEFORE_READ.get_or_init(|| {
         // SAFETY: the declaration matches C's.
         assert!(unsafe { atexit(send_at_exit) } == 0);
-        || stop_on_error(standard_output().send(&[]))
+        send_before_read
     });
     let nested = HOLDS_LOCK.replace(true);
     while !nested && LOCKED.swap(true, Acquire) {
@@ -77,9 +77,15 @@ pub fn standard_output() -> Output {
 impl Drop for Output {
     #[inline]
     fn drop(&mut self) {
-        HOLDS_LOCK.set(self.nested);
-        LOCKED.store(self.nested, Release);
+        if !self.nested {
+            HOLDS_LOCK.set(false);
+            LOCKED.store(false, Release);
+        }
     }
+}
+
+fn send_before_read() {
+    stop_on_error(standard_output().send(&[]));
 }
 
 extern "C" fn send_at_exit() {
@@ -114,7 +120,7 @@ impl Output {
     /// Puts `bytes` behind all that is pending.
     #[inline]
     pub fn add(&mut self, bytes: &[u8]) {
-        if !CAN_WAIT || self.pending().text.len() + bytes.len() > CAPACITY {
+        if !CAN_BUFFER || self.pending().text.len() + bytes.len() > CAPACITY {
             return stop_on_error(self.send(bytes));
         }
         let (text, fresh) = self.take_parts();

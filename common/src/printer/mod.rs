@@ -207,7 +207,7 @@ impl<W: Write> Printer<W> {
         self.length = end;
         if self.flush_shared.is_some() {
             output::PUBLISHED.store(end, Ordering::Release);
-            if !output::CAN_WAIT {
+            if !output::CAN_BUFFER {
                 self.flush();
             }
         }

@@ -44,12 +44,12 @@ fn ask(
     let answer_file = match answer {
         Some(text) => runner.file("answer.txt", text.as_bytes())?,
         None => {
-            spec.input = Input::Bait;
+            spec.input = Input::Placeholder;
             runner.link_to_stdin("answer.txt")?
         }
     };
     let outcome = runner.run(&spec.with_path_argument(&answer_file))?;
-    if outcome.measured.took_the_bait {
+    if outcome.measured.has_read_placeholder {
         return Ok(Finding::Unanswered);
     }
     Ok(ruling::finding(checker, &outcome))

@@ -64,7 +64,7 @@ pub enum Input {
     Empty,
     File(PathBuf),
     /// A pipe that holds one blank line, to learn whether the program reads it.
-    Bait,
+    Placeholder,
     /// The command's own standard input.
     Inherited,
 }
@@ -127,8 +127,8 @@ pub struct Measured {
     pub cpu: Duration,
     pub wall: Duration,
     pub peak_bytes: u64,
-    /// Whether it read its [`Input::Bait`].
-    pub took_the_bait: bool,
+    /// Whether it read its [`Input::Placeholder`].
+    pub has_read_placeholder: bool,
 }
 
 pub struct Outcome {

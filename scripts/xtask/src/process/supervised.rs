@@ -127,7 +127,7 @@ impl Supervised {
             cpu: self.cpu,
             wall: self.started.elapsed(),
             peak_bytes: self.peak_bytes,
-            took_the_bait: false,
+            has_read_placeholder: false,
         }
     }
 

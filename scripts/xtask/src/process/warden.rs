@@ -63,14 +63,17 @@ fn empty(folder: &Path) -> Result<()> {
 }
 
 fn run(site: &Site, spec: &Spec) -> Result<Measured> {
-    let mut bait = None;
+    let mut placeholder = None;
     let captured = emptied(&site.capture.stdout)?;
     let streams = Streams {
         stdin: match &spec.input {
             Input::Empty => Stdio::null(),
             Input::File(path) => File::open(path)?.into(),
             Input::Inherited => Stdio::inherit(),
-            Input::Bait => bait.insert(pipe_with_one_byte()?).try_clone()?.into(),
+            Input::Placeholder => placeholder
+                .insert(pipe_with_one_byte()?)
+                .try_clone()?
+                .into(),
         },
         stdout: match spec.output {
             Output::Captured => captured,
@@ -90,8 +93,8 @@ fn run(site: &Site, spec: &Spec) -> Result<Measured> {
             }
         }
     };
-    if let Some(bait) = bait {
-        measured.took_the_bait = ioctl_fionread(bait)? == 0;
+    if let Some(placeholder) = placeholder {
+        measured.has_read_placeholder = ioctl_fionread(placeholder)? == 0;
     }
     Ok(measured)
 }

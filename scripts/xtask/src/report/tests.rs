@@ -28,7 +28,7 @@ fn explained(input: &str, finding: Finding, stdout: &str, stderr: &str) -> Strin
         cpu: Duration::from_millis(12),
         wall: Duration::ZERO,
         peak_bytes: 5 << 19,
-        took_the_bait: false,
+        has_read_placeholder: false,
     };
     let outcome = Outcome {
         measured,

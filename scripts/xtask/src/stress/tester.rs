@@ -221,7 +221,13 @@ struct Shrinking<'a> {
 
 impl Shrinking<'_> {
     fn unless_error<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.error = Some(error)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.error = Some(error);
+                None
+            }
+        }
     }
 }
 
