@@ -130,3 +130,11 @@ fn a_needless_flush_beside_the_scanner_is_harmless() {
     let solution = format!("{IMPORT} use std::io::Write; fn main() {{ {body} }}");
     with_solution(&solution).expect("check 1", 0, &["AC"]);
 }
+
+#[test]
+#[ignore = "needs the example that comes with common"]
+fn the_benchmarks_programs_are_not_refused() {
+    let example = "common/examples/io.rs";
+    let source = Workspace::with(&[example]).get(example);
+    with_solution(&source).expect("bundle 1", 0, &[]);
+}
