@@ -73,7 +73,7 @@ impl Index<'_> {
         found.retain(|&definition| {
             let scope = program.macro_scope(definition);
             program.item(definition).name == Some(name)
-                && program.syntax.ancestors(site).any(|outer| outer == scope)
+                && program.syntax.is_inside(site, scope)
                 && program.syntax.shares_block(definition, site)
                 && program.place_in_crate(definition) < program.place_in_crate(site)
                 && !program.is_off_on_the_judge(definition)

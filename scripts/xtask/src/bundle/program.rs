@@ -93,18 +93,15 @@ impl Program {
     pub fn is_visible(&self, item: ItemId, viewer: ItemId) -> bool {
         let scope = self.syntax.scope_of(item);
         !self.item(item).is_private
-            || self
-                .syntax
-                .ancestors(viewer)
-                .any(|outer| Some(outer) == scope)
+            || scope.is_some_and(|scope| self.syntax.is_inside(viewer, scope))
     }
 
     /// Whether a `cfg` on it or around it keeps it out of the judge's build.
     pub fn is_off_on_the_judge(&self, item: ItemId) -> bool {
         let syntax = &self.syntax;
         let features = &self.crates[self.crate_of(item)].features;
-        let route = [item].into_iter().chain(syntax.ancestors(item));
-        route
+        syntax
+            .lineage(item)
             .flat_map(|step| syntax.attributes(step))
             .any(|attribute| {
                 let condition = attribute.arguments.start;
@@ -115,7 +112,7 @@ impl Program {
 
     /// These compare as the items' places would if the crate were one file.
     pub fn place_in_crate(&self, item: ItemId) -> Vec<TokenId> {
-        let route = [item].into_iter().chain(self.syntax.ancestors(item));
+        let route = self.syntax.lineage(item);
         let mut place: Vec<TokenId> = route.map(|step| self.item(step).keyword).collect();
         place.reverse();
         place

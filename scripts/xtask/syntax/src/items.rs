@@ -77,6 +77,15 @@ impl Syntax {
         std::iter::successors(self.items[item].parent, |&inner| self.items[inner].parent)
     }
 
+    /// The item itself, and then its ancestors.
+    pub fn lineage(&self, item: ItemId) -> impl Iterator<Item = ItemId> + '_ {
+        [item].into_iter().chain(self.ancestors(item))
+    }
+
+    pub fn is_inside(&self, inner: ItemId, outer: ItemId) -> bool {
+        self.ancestors(inner).any(|ancestor| ancestor == outer)
+    }
+
     /// The items inside it, at any depth.
     pub fn descendants(&self, item: ItemId) -> Vec<ItemId> {
         let mut found = self.items[item].children.clone();

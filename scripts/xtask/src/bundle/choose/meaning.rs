@@ -157,7 +157,7 @@ impl<'a> Search<'a> {
     fn add_arguments(&mut self, place: ItemId) {
         let syntax = self.catalog.syntax;
         // A macro that a macro writes has the variables of two calls.
-        let is_in_made_macro = |made: &ItemId| syntax.ancestors(place).any(|outer| outer == *made);
+        let is_in_made_macro = |&made: &ItemId| syntax.is_inside(place, made);
         self.found.is_hidden |= self.catalog.index.made_macros.iter().any(is_in_made_macro);
         let Some(Writer { call, expansion }) = self.writer else {
             return;

@@ -60,8 +60,7 @@ impl Writer<'_> {
         let mut handed_up = String::new();
         let mut at_root = String::new();
         for &definition in &self.macros.exported {
-            let mut route: Vec<ItemId> = vec![definition];
-            route.extend(syntax.ancestors(definition));
+            let route: Vec<ItemId> = syntax.lineage(definition).collect();
             let Some(steps) = route.iter().position(|&outer| outer == module) else {
                 continue;
             };
