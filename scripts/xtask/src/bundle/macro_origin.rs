@@ -25,45 +25,54 @@ pub enum MacroOrigin {
 impl Index<'_> {
     /// `site` is the call itself, or else the call that runs the macro which it is part of.
     pub fn macro_origin(&self, name: Symbol, call: ItemId, site: ItemId) -> MacroOrigin {
-        let program = self.program;
-        let syntax = &program.syntax;
-        let is_made_beside =
-            |&item: &ItemId| program.kind(item) == ItemKind::Macro && syntax.is_in_macro(item);
-        if !self.macros_above(name, site).is_empty()
-            || self.around(call, name).iter().any(is_made_beside)
-        {
+        if !self.macros_above(name, site).is_empty() || self.is_made_beside(name, call) {
             return MacroOrigin::Above;
         }
+        self.imported_origin(name, call, site)
+            .or_else(|| self.linked_origin(name, site))
+            .unwrap_or(MacroOrigin::Std(name))
+    }
+
+    /// Whether the rule that has the call also defines the macro.
+    fn is_made_beside(&self, name: Symbol, call: ItemId) -> bool {
+        let program = self.program;
+        let mut nearby = self.around(call, name).into_iter();
+        nearby.any(|item| program.kind(item) == ItemKind::Macro && program.syntax.is_in_macro(item))
+    }
+
+    /// A call in a macro's rule sees the imports of that rule, and those of the site.
+    fn imported_origin(&self, name: Symbol, call: ItemId, site: ItemId) -> Option<MacroOrigin> {
+        let program = self.program;
         let mut imports = self.imports_around(call);
-        imports.retain(|&import| syntax.is_in_macro(import));
+        imports.retain(|&import| program.syntax.is_in_macro(import));
         imports.extend(self.imports_around(site));
         let (named, others): (Vec<ItemId>, Vec<ItemId>) = imports
             .iter()
             .partition(|&&import| program.item(import).name == Some(name));
         if let Some(&import) = named.iter().find(|&&import| self.is_foreign_import(import)) {
-            return MacroOrigin::Std(program.item(import).target().unwrap_or(name));
+            let original = program.item(import).target().unwrap_or(name);
+            return Some(MacroOrigin::Std(original));
         }
-        if self.exports(syntax.module_of(site), name) || self.lead_to_macro(named, name) {
-            return MacroOrigin::Imported;
+        if self.exports(program.syntax.module_of(site), name) || self.lead_to_macro(named, name) {
+            return Some(MacroOrigin::Imported);
         }
-        if self.lead_to_macro(others, name) {
-            return MacroOrigin::Glob;
-        }
-        for link in program.crates[program.crate_of(site)]
-            .macro_links
-            .iter()
-            .rev()
-        {
-            let root = program.crates[link.source].root;
-            let is_listed = link.only.is_empty() || link.only.contains(&name);
-            if is_listed
-                && (self.exports(root, name)
-                    || self.lead_to_macro(self.imports_in(root, site), name))
-            {
-                return MacroOrigin::Linked(link.source);
+        self.lead_to_macro(others, name)
+            .then_some(MacroOrigin::Glob)
+    }
+
+    /// Of several `#[macro_use] extern crate`s that have the macro, the last counts.
+    fn linked_origin(&self, name: Symbol, site: ItemId) -> Option<MacroOrigin> {
+        let crates = &self.program.crates;
+        for link in crates[self.program.crate_of(site)].macro_links.iter().rev() {
+            if !link.only.is_empty() && !link.only.contains(&name) {
+                continue;
+            }
+            let root = crates[link.source].root;
+            if self.exports(root, name) || self.lead_to_macro(self.imports_in(root, site), name) {
+                return Some(MacroOrigin::Linked(link.source));
             }
         }
-        MacroOrigin::Std(name)
+        None
     }
 
     /// The `macro_rules!` of this name that `site` can call with no import.

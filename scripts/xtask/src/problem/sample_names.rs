@@ -60,13 +60,18 @@ impl<'a> SampleFile<'a> {
     /// `out/big_answer.txt`, the word that counts is the one in which they differ.
     fn parse(path: &'a str, alike: &[&str]) -> Option<Self> {
         let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
-        let mut choices = Vec::new();
+        let file = match Self::by_word(path, name_start, alike) {
+            Some(file) => file,
+            None => Self::polygon(path, name_start)?,
+        };
+        file.has_data_endings(name_start).then_some(file)
+    }
+
+    fn by_word(path: &'a str, name_start: usize, alike: &[&str]) -> Option<Self> {
+        let mut differing = Vec::new();
+        let mut shared = Vec::new();
+        // From the last word, so that it wins among those of one style.
         for (nth, (word, side)) in side_words(path).into_iter().enumerate().rev() {
-            let differs = |other: &&str| {
-                side_words(other)
-                    .get(nth)
-                    .is_some_and(|(_, its)| *its != side)
-            };
             let style = if word.start < name_start {
                 Style::InFolder
             } else if path[..word.start].ends_with('.') {
@@ -74,23 +79,25 @@ impl<'a> SampleFile<'a> {
             } else {
                 Style::InName
             };
-            choices.push((
-                alike.iter().any(differs),
-                Self {
-                    path,
-                    side,
-                    style,
-                    word,
-                },
-            ));
+            let file = Self {
+                path,
+                side,
+                style,
+                word,
+            };
+            let mut other_sides = alike.iter().filter_map(|other| nth_side(other, nth));
+            if other_sides.any(|other| other != side) {
+                differing.push(file);
+            } else {
+                shared.push(file);
+            }
         }
-        let best = choices
-            .into_iter()
-            .min_by_key(|(differs, file)| (!differs, file.style));
-        let file = best
-            .map(|(_, file)| file)
-            .or_else(|| Self::polygon(path, name_start))?;
-        file.has_data_endings(name_start).then_some(file)
+        let choices = if differing.is_empty() {
+            shared
+        } else {
+            differing
+        };
+        choices.into_iter().min_by_key(|file| file.style)
     }
 
     fn polygon(path: &'a str, name_start: usize) -> Option<Self> {
@@ -182,6 +189,10 @@ fn side_words(path: &str) -> Vec<(Range<usize>, Side)> {
         start += piece.len();
     }
     words
+}
+
+fn nth_side(path: &str, nth: usize) -> Option<Side> {
+    side_words(path).get(nth).map(|&(_, side)| side)
 }
 
 fn without_side_words(path: &str) -> String {

@@ -13,7 +13,7 @@
 
 use super::agenda::{Fact, Need};
 use super::catalog::Catalog;
-use super::meaning::{Search, Writer};
+use super::meaning::{Caller, Search};
 use std::ops::Range;
 use xtask_syntax::{ItemId, Syntax, TokenId};
 
@@ -24,11 +24,11 @@ struct Header {
 }
 
 impl Catalog<'_> {
-    pub fn needs_of_impl(&self, item: ItemId, writer: Option<Writer>) -> Vec<Need> {
+    pub fn needs_of_impl(&self, item: ItemId, caller: Option<Caller>) -> Vec<Need> {
         let header = Header::of(item, self.syntax);
-        let mut meanings = vec![Search::new(self, writer).of_type(header.target, item)];
+        let mut meanings = vec![Search::new(self, caller).of_type(header.target, item)];
         if let Some(of) = header.of {
-            meanings.push(Search::new(self, writer).of_trait(of, item));
+            meanings.push(Search::new(self, caller).of_trait(of, item));
         }
 
         let certain = meanings.iter().filter(|meaning| meaning.is_certain());

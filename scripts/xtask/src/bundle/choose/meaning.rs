@@ -13,7 +13,7 @@ const MOST_ALIASES: usize = 64;
 
 /// The call that writes an `impl`.
 #[derive(Clone, Copy)]
-pub struct Writer<'a> {
+pub struct Caller<'a> {
     pub call: ItemId,
     pub expansion: &'a Expansion,
 }
@@ -37,17 +37,17 @@ impl Meaning {
 
 pub struct Search<'a> {
     catalog: &'a Catalog<'a>,
-    writer: Option<Writer<'a>>,
+    caller: Option<Caller<'a>>,
     /// Those that have been followed.
     aliases: Vec<ItemId>,
     found: Meaning,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(catalog: &'a Catalog<'a>, writer: Option<Writer<'a>>) -> Self {
+    pub fn new(catalog: &'a Catalog<'a>, caller: Option<Caller<'a>>) -> Self {
         Self {
             catalog,
-            writer,
+            caller,
             aliases: Vec::new(),
             found: Meaning::default(),
         }
@@ -133,8 +133,8 @@ impl<'a> Search<'a> {
 
     /// Names in a macro's rules are looked up where it is called.
     fn site_of(&self, place: ItemId) -> ItemId {
-        match self.writer {
-            Some(writer) if self.catalog.syntax.is_in_macro(place) => writer.call,
+        match self.caller {
+            Some(caller) if self.catalog.syntax.is_in_macro(place) => caller.call,
             _ => place,
         }
     }
@@ -159,7 +159,7 @@ impl<'a> Search<'a> {
         // A macro that a macro writes has the variables of two calls.
         let is_in_made_macro = |&made: &ItemId| syntax.is_inside(place, made);
         self.found.is_hidden |= self.catalog.index.made_macros.iter().any(is_in_made_macro);
-        let Some(Writer { call, expansion }) = self.writer else {
+        let Some(Caller { call, expansion }) = self.caller else {
             return;
         };
         for list in expansion.arguments(self.catalog.index.program) {

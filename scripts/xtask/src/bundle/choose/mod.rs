@@ -13,7 +13,7 @@
 //! Every doubt keeps an item. Too much costs bytes, but too little could change what the program
 //! does: a lost `Drop` is no compile error, and neither is a lost constant in a pattern.
 //!
-//! Resolving paths would keep about a tenth less, but it means imitating rustc, and each slip is
+//! Resolving paths would keep a little less, but it means imitating rustc, and each slip is
 //! such a silent change. Asking rustc for dead code takes several compiles, and keeping whole
 //! modules makes submissions many times larger.
 

@@ -2,7 +2,7 @@
 
 use super::agenda::{Fact, Need};
 use super::made::methods;
-use super::meaning::Writer;
+use super::meaning::Caller;
 use super::named::any_occurs;
 use super::Chooser;
 use crate::bundle::expansion::{Expansion, Expansions};
@@ -72,7 +72,7 @@ impl Chooser<'_> {
             if self.program.kind(item) == ItemKind::Impl {
                 let needs = self
                     .catalog
-                    .needs_of_impl(item, Some(Writer { call, expansion }));
+                    .needs_of_impl(item, Some(Caller { call, expansion }));
                 self.agenda.add_when(needs, Fact::Kept(call));
             } else if self.is_for_the_linker(item) {
                 self.agenda.add(Fact::Kept(call));

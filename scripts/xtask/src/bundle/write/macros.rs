@@ -11,7 +11,7 @@
 //!         pub(crate) mod __macros { pub(crate) use debug; }
 //!     }
 //!     pub(crate) mod __macros { pub(crate) use super::debug::__macros::debug; }
-//!     pub(crate) use self::__macros::debug;
+//!     pub(crate) use __macros::debug;
 //! }
 //! ```
 //!
@@ -136,27 +136,35 @@ impl Writer<'_> {
         let [name] = program.item(call).path[..] else {
             return None;
         };
-        let krate = program.crate_of(call);
+        if self.has_local_inner_macros(call) {
+            let own_crate = self.links.path_of(program.crate_of(call));
+            return own_crate.filter(|_| !syntax.is_variable(name));
+        }
+        let has_links = program
+            .crates
+            .iter()
+            .any(|krate| !krate.macro_links.is_empty());
+        if has_links || self.macros.leaking.contains(&name) {
+            self.path_for_every_site(name, call)
+        } else {
+            None
+        }
+    }
+
+    /// In a `#[macro_export(local_inner_macros)]`, `name!` means `$crate::name!`.
+    fn has_local_inner_macros(&self, call: ItemId) -> bool {
+        let syntax = &self.program.syntax;
         let exported = syntax
             .macro_around(call)
-            .filter(|&m| syntax.is_exported_macro(m));
+            .filter(|&outer| syntax.is_exported_macro(outer));
         let export = exported.and_then(|definition| syntax.attribute(definition, "macro_export"));
-        if export.is_some_and(|export| syntax.contains(export.arguments, "local_inner_macros")) {
-            return self
-                .links
-                .path_of(krate)
-                .filter(|_| !syntax.is_variable(name));
-        }
+        export.is_some_and(|export| syntax.contains(export.arguments, "local_inner_macros"))
+    }
+
+    /// One path in a macro's rules must serve all of that macro's callers.
+    fn path_for_every_site(&self, name: Symbol, call: ItemId) -> Option<String> {
+        let program = self.program;
         let is_leaking = self.macros.leaking.contains(&name);
-        if !is_leaking
-            && program
-                .crates
-                .iter()
-                .all(|krate| krate.macro_links.is_empty())
-        {
-            return None;
-        }
-        // One path in a macro's rules must serve all of that macro's callers.
         let mut path = None;
         for site in self.sites_of(call) {
             let is_in_library = program.crate_of(site) != SOLUTION;
