@@ -232,13 +232,15 @@ fn edition(workspace: &Workspace, manifest: &Value) -> Result<String> {
         matches!(&*edition, "2021" | "2024"),
         "the edition must be 2021 or 2024"
     );
-    // Cargo refuses that pair, and then every Cargo command fails, for every problem.
-    let version = package_setting(workspace, manifest, "rust-version")?;
-    let is_too_old =
-        version.is_some_and(|version| alphanumeric_sort::compare_str(version, "1.85").is_lt());
-    ensure!(
-        edition != "2024" || !is_too_old,
-        "edition 2024 needs Rust 1.85. Replace the line that starts with rust-version by: rust-version = \"1.85\""
-    );
+    if edition == "2024" {
+        // Cargo refuses an older one, and then every Cargo command fails, for every problem.
+        let version = package_setting(workspace, manifest, "rust-version")?;
+        let is_too_old =
+            version.is_some_and(|version| alphanumeric_sort::compare_str(version, "1.85").is_lt());
+        ensure!(
+            !is_too_old,
+            "edition 2024 needs Rust 1.85. Replace the line that starts with rust-version by: rust-version = \"1.85\""
+        );
+    }
     Ok(edition)
 }
