@@ -145,6 +145,11 @@ pub enum HelperFault {
 }
 
 impl HelperFailure {
+    /// Whether it ran out of time or memory.
+    pub fn is_over_a_limit(&self) -> bool {
+        matches!(self.fault, HelperFault::Crash(crash) if crash.is_over_a_limit())
+    }
+
     pub fn new(helper: &Program, fault: HelperFault, said: &str) -> Self {
         Self {
             helper: helper.bundled.origin.clone(),

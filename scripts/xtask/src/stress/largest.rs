@@ -3,9 +3,7 @@
 use super::generator::Draw;
 use super::tester::{is_blank, Confirmation, Counterexample, Tester};
 use super::{OnProgress, Progress, Tally};
-use crate::judge::{
-    Arbiter, Case, Debugger, Finding, HelperFailure, HelperFault, Judgement, Overflow,
-};
+use crate::judge::{Arbiter, Case, Debugger, Finding, HelperFailure, Judgement, Overflow};
 use crate::problem::samples::Samples;
 use crate::process::Runner;
 use anyhow::Result;
@@ -197,10 +195,7 @@ impl Trial<'_> {
         let judge = &self.tester.judge;
         if !self.is_checker_too_slow {
             let judgement = judge.judge_with_slack(self.runner, case, slack)?;
-            let is_over_a_limit = matches!(
-                &judgement.finding,
-                Finding::HelperFailed(HelperFailure { fault: HelperFault::Crash(crash), .. }) if crash.is_over_a_limit()
-            );
+            let is_over_a_limit = matches!(&judgement.finding, Finding::HelperFailed(failure) if failure.is_over_a_limit());
             if judge.has_interactor() || !is_over_a_limit {
                 return Ok(judgement);
             }

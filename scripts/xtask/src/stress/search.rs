@@ -66,7 +66,7 @@ impl Tally {
     }
 
     fn add_naive_failure(&mut self, failure: HelperFailure, input: String) {
-        if matches!(failure.fault, HelperFault::Crash(crash) if crash.is_over_a_limit()) {
+        if failure.is_over_a_limit() {
             self.too_large_for_naive += 1;
             return;
         }
@@ -280,7 +280,7 @@ impl<'a> Search<'a> {
         failure: &HelperFailure,
     ) -> Result<bool> {
         match failure.fault {
-            HelperFault::Crash(crash) if crash.is_over_a_limit() => Ok(true),
+            _ if failure.is_over_a_limit() => Ok(true),
             // The scanner's way to say that the input is invalid.
             HelperFault::Crash(Crash::Status(_)) => Ok(false),
             _ => {
